@@ -12,6 +12,7 @@
 
   <modules>
     <module>indexing-core</module>
+    <module>indexing-examples/server</module>
     <module>indexing-examples</module>
     <module>integration-tests</module>
   </modules>
@@ -19,6 +20,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The server that the examples and the tests start. -->
+    <cassandra.version>5.0.9</cassandra.version>
     <driver.version>4.19.4</driver.version>
     <guava.version>33.8.0-jre</guava.version>
     <jackson.version>2.22.4</jackson.version>
@@ -27,6 +30,7 @@
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <!-- Tests tagged "soak" run only in the profile of that name. -->
     <excludedGroups>soak</excludedGroups>
+    <widerow.soak>false</widerow.soak>
   </properties>
 
   <!-- Nothing that the server also uses is managed here: it keeps the versions that it was built with. -->
@@ -169,6 +173,7 @@
       <properties>
         <groups>soak</groups>
         <excludedGroups/>
+        <widerow.soak>true</widerow.soak>
       </properties>
     </profile>
   </profiles>

@@ -1,0 +1,77 @@
+package io.widerow.examples.cluster;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import java.net.InetSocketAddress;
+import java.util.List;
+
+/** A real Cassandra cluster: in containers, in child JVMs, or one that is already running. */
+public interface Cluster extends AutoCloseable {
+
+  /**
+   * Starts a throw-away cluster: in containers if Docker answers, otherwise in child JVMs.
+   *
+   * @throws ClusterException if it does not start
+   */
+  static Cluster start(ClusterSpec spec) {
+    return ContainerCluster.dockerAnswers()
+        ? ContainerCluster.start(spec)
+        : ChildJvmCluster.start(spec);
+  }
+
+  List<InetSocketAddress> contactPoints();
+
+  String localDatacenter();
+
+  /** The number of nodes in the local data centre, up or down. */
+  int nodeCount();
+
+  /** Says in one line what this cluster is and which way it runs. */
+  String description();
+
+  /**
+   * Returns a builder that is ready to connect.
+   *
+   * @param settings driver settings that override all others, as they would be written inside the
+   *     driver's {@code datastax-java-driver} block
+   */
+  default CqlSessionBuilder sessionBuilder(String settings) {
+    return DriverSettings.sessionBuilder(settings)
+        .addContactPoints(contactPoints())
+        .withLocalDatacenter(localDatacenter());
+  }
+
+  default CqlSessionBuilder sessionBuilder() {
+    return sessionBuilder("");
+  }
+
+  /** Opens a session, which the caller closes. */
+  default CqlSession connect() {
+    return sessionBuilder().build();
+  }
+
+  /**
+   * Creates a keyspace unless it exists, with a replica on each local node up to three, and waits
+   * until every node has it. The name is taken as it is, case included.
+   */
+  default void createKeyspace(CqlSession session, String name) {
+    session.execute(
+        "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = {'class': 'NetworkTopologyStrategy', %s: %d}"
+            .formatted(
+                CqlIdentifier.fromInternal(name).asCql(true),
+                TypeCodecs.TEXT.format(localDatacenter()),
+                Math.min(nodeCount(), 3)));
+    awaitSchema(session);
+  }
+
+  /** Waits until every reachable node has the same schema: on a busy cluster DDL returns sooner. */
+  default void awaitSchema(CqlSession session) {
+    Readiness.awaitSchema(session);
+  }
+
+  /** Stops and wipes a cluster that was started here, and leaves any other alone. */
+  @Override
+  void close();
+}
