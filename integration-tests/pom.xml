@@ -11,6 +11,11 @@
   <artifactId>integration-tests</artifactId>
   <description>Tests against real Cassandra</description>
 
+  <properties>
+    <!-- The tests are short: the optimizing compiler would only take a core from the server. -->
+    <it.jit>-XX:TieredStopAtLevel=1</it.jit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.widerow</groupId>
@@ -47,8 +52,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- The tests are short: the optimizing compiler would only take a core from the server. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <argLine>${it.jit} -XX:+UseSerialGC -Xmx1g</argLine>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
@@ -66,4 +70,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>soak</id>
+      <properties>
+        <it.jit>-XX:TieredStopAtLevel=4</it.jit>
+      </properties>
+    </profile>
+  </profiles>
 </project>

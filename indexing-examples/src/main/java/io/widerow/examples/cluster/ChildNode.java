@@ -83,6 +83,7 @@ public final class ChildNode {
     return directory.tableBytes(keyspace, table);
   }
 
+  @SuppressWarnings("BanJNDI") // The peer is our own child process, on loopback.
   void flush(String keyspace) {
     String url = "service:jmx:rmi:///jndi/rmi://127.0.0.1:" + jmxPort + "/jmxrmi";
     try (JMXConnector jmx = JMXConnectorFactory.connect(new JMXServiceURL(url))) {

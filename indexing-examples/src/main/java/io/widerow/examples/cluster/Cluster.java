@@ -32,15 +32,21 @@ public interface Cluster extends AutoCloseable {
   String description();
 
   /**
-   * Returns a builder that is ready to connect.
+   * Makes a builder ready to connect to this cluster, and returns it.
    *
    * @param settings driver settings that override all others, as they would be written inside the
    *     driver's {@code datastax-java-driver} block
    */
-  default CqlSessionBuilder sessionBuilder(String settings) {
-    return DriverSettings.sessionBuilder(settings)
+  default CqlSessionBuilder configure(CqlSessionBuilder builder, String settings) {
+    return builder
+        .withConfigLoader(DriverSettings.loader(settings))
         .addContactPoints(contactPoints())
         .withLocalDatacenter(localDatacenter());
+  }
+
+  /** A new builder, as {@link #configure} leaves it. */
+  default CqlSessionBuilder sessionBuilder(String settings) {
+    return configure(CqlSession.builder(), settings);
   }
 
   default CqlSessionBuilder sessionBuilder() {

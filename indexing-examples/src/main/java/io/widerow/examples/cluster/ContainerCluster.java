@@ -2,7 +2,6 @@ package io.widerow.examples.cluster;
 
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,11 +87,11 @@ public final class ContainerCluster implements Cluster {
   }
 
   @Override
-  public CqlSessionBuilder sessionBuilder(String settings) {
+  public CqlSessionBuilder configure(CqlSessionBuilder builder, String settings) {
     Map<String, InetSocketAddress> published =
         containers.stream()
             .collect(Collectors.toMap(ContainerCluster::ip, CassandraContainer::getContactPoint));
-    return Cluster.super.sessionBuilder(PublishedPorts.settings(published) + settings);
+    return Cluster.super.configure(builder, PublishedPorts.settings(published) + settings);
   }
 
   @Override
@@ -130,6 +129,6 @@ public final class ContainerCluster implements Cluster {
 
   private static String ip(CassandraContainer container) {
     var networks = container.getContainerInfo().getNetworkSettings().getNetworks();
-    return String.valueOf(Iterables.getOnlyElement(networks.values()).getIpAddress());
+    return String.valueOf(networks.values().iterator().next().getIpAddress());
   }
 }

@@ -1,7 +1,6 @@
 package io.widerow.examples.cluster;
 
-import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -12,11 +11,11 @@ final class DriverSettings {
 
   private DriverSettings() {}
 
-  static CqlSessionBuilder sessionBuilder(String settings) {
-    return sessionBuilder(settings, ConfigFactory.empty());
+  static DriverConfigLoader loader(String settings) {
+    return loader(settings, ConfigFactory.empty());
   }
 
-  static CqlSessionBuilder sessionBuilder(String settings, Config file) {
+  static DriverConfigLoader loader(String settings, Config file) {
     Config config =
         ConfigFactory.parseString(settings)
             .atKey(ROOT)
@@ -26,8 +25,7 @@ final class DriverSettings {
             .withFallback(ConfigFactory.defaultReferenceUnresolved())
             .resolve()
             .getConfig(ROOT);
-    return CqlSession.builder()
-        .withConfigLoader(new DefaultDriverConfigLoader(() -> config, false));
+    return new DefaultDriverConfigLoader(() -> config, false);
   }
 
   static boolean namesContactPoints(Config file) {

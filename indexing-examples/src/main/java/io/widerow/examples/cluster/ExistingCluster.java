@@ -25,11 +25,12 @@ public final class ExistingCluster implements Cluster {
   private record Access(
       List<InetSocketAddress> contactPoints, @Nullable String datacenter, Config file) {
 
-    CqlSessionBuilder sessionBuilder(String settings) {
+    CqlSessionBuilder configure(CqlSessionBuilder builder, String settings) {
       // The driver would add the file's contact points to the given ones.
       String replaced = contactPoints.isEmpty() ? "" : "basic.contact-points = []\n";
-      CqlSessionBuilder builder =
-          DriverSettings.sessionBuilder(replaced + settings, file).addContactPoints(contactPoints);
+      builder
+          .withConfigLoader(DriverSettings.loader(replaced + settings, file))
+          .addContactPoints(contactPoints);
       return datacenter == null ? builder : builder.withLocalDatacenter(datacenter);
     }
   }
@@ -104,8 +105,8 @@ public final class ExistingCluster implements Cluster {
   }
 
   @Override
-  public CqlSessionBuilder sessionBuilder(String settings) {
-    return access.sessionBuilder(settings);
+  public CqlSessionBuilder configure(CqlSessionBuilder builder, String settings) {
+    return access.configure(builder, settings);
   }
 
   @Override
@@ -113,7 +114,9 @@ public final class ExistingCluster implements Cluster {
 
   private static List<Node> discover(Access access) {
     try (CqlSession session =
-        access.sessionBuilder("advanced.metadata.schema.enabled = false").build()) {
+        access
+            .configure(CqlSession.builder(), "advanced.metadata.schema.enabled = false")
+            .build()) {
       Collection<Node> nodes = session.getMetadata().getNodes().values();
       List<Node> local =
           nodes.stream().filter(node -> node.getDistance() == NodeDistance.LOCAL).toList();

@@ -1,0 +1,76 @@
+package io.widerow.it.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.widerow.examples.cluster.ChildJvmCluster;
+import io.widerow.examples.cluster.ChildNode;
+import io.widerow.it.support.TestKeyspace;
+import java.time.Duration;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ThreeNodesIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onThreeNodes();
+
+  private final ChildJvmCluster cluster = keyspace.threeNodes();
+  private final CqlSession session = keyspace.session();
+
+  @BeforeAll
+  static void createTable() {
+    keyspace.ddl("CREATE TABLE t (id int PRIMARY KEY)");
+    keyspace.session().execute(onThreeReplicas("INSERT INTO t (id) VALUES (1)"));
+  }
+
+  @Test
+  void aPausedNodeAnswersNothingUntilItIsResumed() {
+    SimpleStatement read = onThreeReplicas("SELECT id FROM t WHERE id = 1");
+    ChildNode node = cluster.nodes().get(1);
+
+    node.pause();
+    try {
+      assertThatThrownBy(() -> session.execute(read.setTimeout(Duration.ofSeconds(1))))
+          .isInstanceOf(DriverException.class);
+    } finally {
+      node.resume();
+    }
+
+    assertThat(session.execute(read).all()).hasSize(1);
+  }
+
+  @Test
+  void aKilledNodeComesBackWithItsSchema() {
+    SimpleStatement read = onThreeReplicas("SELECT id FROM t WHERE id = 1");
+    ChildNode node = cluster.nodes().get(0);
+    long pid = node.pid();
+
+    node.kill();
+    assertThat(ProcessHandle.of(pid)).isEmpty();
+    assertThatThrownBy(() -> session.execute(read.setTimeout(Duration.ofSeconds(1))))
+        .isInstanceOf(DriverException.class);
+    cluster.restart(node);
+
+    assertThat(node.pid()).isNotEqualTo(pid);
+    assertThat(session.execute(read).all()).hasSize(1);
+  }
+
+  @Test
+  void aFlushPutsATableOnDisk() {
+    keyspace.ddl("CREATE TABLE flushed (id int PRIMARY KEY)");
+    session.execute(onThreeReplicas("INSERT INTO flushed (id) VALUES (1)"));
+    assertThat(cluster.tableBytes(keyspace.name(), "flushed")).isZero();
+
+    cluster.flush(keyspace.name());
+
+    assertThat(cluster.tableBytes(keyspace.name(), "flushed")).isPositive();
+  }
+
+  private static SimpleStatement onThreeReplicas(String cql) {
+    return SimpleStatement.newInstance(cql).setConsistencyLevel(ConsistencyLevel.THREE);
+  }
+}
