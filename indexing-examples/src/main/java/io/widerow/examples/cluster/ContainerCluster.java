@@ -35,8 +35,13 @@ public final class ContainerCluster implements Cluster {
 
   /** Whether Testcontainers finds a Docker engine. With {@code WIDEROW_DOCKER=false}, never. */
   public static boolean dockerAnswers() {
-    return !Overrides.DOCKER.value().orElse("").equalsIgnoreCase("false")
-        && DockerClientFactory.instance().isDockerAvailable();
+    try {
+      return !Overrides.DOCKER.value().orElse("").equalsIgnoreCase("false")
+          && DockerClientFactory.instance().isDockerAvailable();
+    } catch (RuntimeException unusable) {
+      // An engine that cannot pull or run Testcontainers' own helper images.
+      return false;
+    }
   }
 
   /** {@code WIDEROW_CASSANDRA_IMAGE}, or else the official image of the version built with. */

@@ -56,8 +56,9 @@ final class ServerJdk {
   }
 
   static Path choose(String cassandraVersion, List<Path> homes) {
+    // 4.1 predates JDK 17, and runs on it only with the packages above opened.
     List<String> supported =
-        cassandraVersion.startsWith("4.") ? List.of("11") : List.of("17", "11");
+        cassandraVersion.startsWith("4.") ? List.of("11", "17") : List.of("17", "11");
     return supported.stream()
         .flatMap(
             release ->

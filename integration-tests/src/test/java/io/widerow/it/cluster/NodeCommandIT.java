@@ -43,8 +43,11 @@ class NodeCommandIT {
   @Test
   void aSignalDuringTheStartLeavesNothingBehind() {
     try (ChildProcess parent = examples("node").start()) {
-      Eventually.holds("the server and its reaper", () -> parent.handle().children().count() == 2);
+      Eventually.holds(
+          "the server and its reaper",
+          () -> parent.handle().children().count() == 2 || !parent.handle().isAlive());
       List<ProcessHandle> children = parent.handle().children().toList();
+      assertThat(children).as(parent.stderr()).hasSize(2);
 
       parent.terminate();
 
