@@ -18,13 +18,6 @@
       <groupId>org.apache.cassandra</groupId>
       <artifactId>cassandra-all</artifactId>
       <version>${cassandra.version}</version>
-      <exclusions>
-        <exclusion>
-          <!-- Used by nodetool alone, and Maven warns of its invalid POMs. -->
-          <groupId>org.perfkit.sjk.parsers</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 
