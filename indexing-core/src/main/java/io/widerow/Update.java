@@ -1,0 +1,135 @@
+package io.widerow;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.error.InvalidInputException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.engine.WriteSettings;
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.key.Serialized;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** A write of some columns of one entity. Not thread-safe. Bad input is refused as it is given. */
+public final class Update {
+  private final Engine engine;
+  private final WriteSettings settings;
+  private final TableShape shape;
+  private final EntityKey key;
+  private final List<Change.Edit> edits = new ArrayList<>();
+
+  Update(Engine engine, WriteSettings settings, Object... key) {
+    this.engine = engine;
+    this.settings = settings;
+    this.shape = engine.shape();
+    this.key = shape.key(key);
+  }
+
+  /** A null clears the column. */
+  @CanIgnoreReturnValue
+  public Update set(String column, @Nullable Object value) {
+    Column target = shape.column(column);
+    return edit(Change.Edit.set(target, shape.encode(target, value)));
+  }
+
+  /** Adds to a set, or appends to a list. An append cannot be repeated, so it is never retried. */
+  @CanIgnoreReturnValue
+  public Update add(String column, Object... elements) {
+    Column target = collection(column);
+    return edit(
+        new Change.Edit(
+            target,
+            Change.Operation.ADD,
+            shape.values().encode(column, target.type(), Arrays.asList(elements))));
+  }
+
+  /** Sets one entry of a map. */
+  @CanIgnoreReturnValue
+  public Update put(String column, Object mapKey, Object value) {
+    Column target = collection(column);
+    return edit(
+        new Change.Edit(
+            target,
+            Change.Operation.ADD,
+            shape.values().encode(column, target.type(), Collections.singletonMap(mapKey, value))));
+  }
+
+  /**
+   * Removes elements from a set or list, or keys from a map. It wins over an add in the same write.
+   */
+  @CanIgnoreReturnValue
+  public Update remove(String column, Object... elements) {
+    Column target = collection(column);
+    DataType type =
+        target.type() instanceof MapType map ? DataTypes.setOf(map.getKeyType()) : target.type();
+    return edit(
+        new Change.Edit(
+            target,
+            Change.Operation.REMOVE,
+            shape.values().encode(column, type, Arrays.asList(elements))));
+  }
+
+  public void execute() {
+    Futures.await(this::executeAsync);
+  }
+
+  public CompletionStage<Void> executeAsync() {
+    return Futures.call(
+        () -> {
+          if (edits.isEmpty()) {
+            throw new InvalidInputException("The update sets no column");
+          }
+          List<Change.Edit> ordered =
+              edits.stream()
+                  .sorted(
+                      Comparator.comparing((Change.Edit edit) -> edit.column().position())
+                          .thenComparing(Change.Edit::operation))
+                  .toList();
+          return engine.write(
+              new Change(Change.Kind.UPDATE, key, ordered, settings.ttlOn(shape)), settings);
+        });
+  }
+
+  private Column collection(String name) {
+    Column column = shape.column(name);
+    if (!column.isMultiCell() || !Serialized.isCollection(column.type())) {
+      throw new InvalidInputException(
+          name + " is not a non-frozen collection, so it can only be set as a whole");
+    }
+    return column;
+  }
+
+  private Update edit(Change.Edit edit) {
+    Column column = edit.column();
+    if (column.isKey()) {
+      throw new InvalidInputException(
+          column.name() + " is part of the primary key, which an update cannot change");
+    }
+    for (int i = 0; i < edits.size(); i++) {
+      Change.Edit earlier = edits.get(i);
+      if (!earlier.column().equals(column)) {
+        continue;
+      } else if (earlier.operation() == Change.Operation.SET
+          || edit.operation() == Change.Operation.SET) {
+        throw new InvalidInputException(
+            column.name() + " is set, and changed again, in one update");
+      } else if (earlier.operation() == edit.operation()) {
+        edits.set(i, earlier.and(edit));
+        return this;
+      }
+    }
+    edits.add(edit);
+    return this;
+  }
+}

@@ -1,0 +1,54 @@
+package io.widerow;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.widerow.config.Options;
+import io.widerow.entity.EntityMapper;
+import io.widerow.internal.async.Environment;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.entity.Mapping;
+import io.widerow.internal.write.Timestamps;
+import java.util.function.Supplier;
+
+/**
+ * The entry point: opens indexed tables on a session that stays the caller's. Immutable and
+ * thread-safe. Writes through the tables of one instance get strictly rising timestamps.
+ */
+public final class Widerow {
+  private final CqlSession session;
+  private final Options options;
+  private final Timestamps timestamps;
+
+  private Widerow(CqlSession session, Options options) {
+    this.session = requireNonNull(session, "session");
+    this.options = options;
+    this.timestamps = new Timestamps(Environment.system(options.clock()));
+  }
+
+  public static Widerow on(CqlSession session) {
+    return on(session, Options.defaults());
+  }
+
+  public static Widerow on(CqlSession session, Options options) {
+    return new Widerow(session, options);
+  }
+
+  /**
+   * An existing table, whose entities are records, {@link EntityRow}s, maps or Jackson object
+   * nodes. A record's components find their columns ignoring case and underscores.
+   */
+  public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {
+    return new TableBuilder<>(
+        unopened(keyspace, table), timestamps, shape -> Mapping.of(shape, type));
+  }
+
+  public <T> TableBuilder<T> table(String keyspace, String table, EntityMapper<T> mapper) {
+    return new TableBuilder<>(
+        unopened(keyspace, table), timestamps, shape -> Mapping.of(shape, mapper));
+  }
+
+  private Supplier<Engine.Unopened> unopened(String keyspace, String table) {
+    return () -> new Engine.Unopened(session, options, keyspace, table);
+  }
+}

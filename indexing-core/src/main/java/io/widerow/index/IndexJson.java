@@ -1,0 +1,220 @@
+package io.widerow.index;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.internal.entity.JsonTrees;
+import io.widerow.query.Condition;
+import io.widerow.query.Operator;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The stored form of a definition, format 1. Fields that have their default are left out. */
+final class IndexJson {
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
+  private IndexJson() {}
+
+  static ObjectNode write(Index index) {
+    ObjectNode json = JSON.createObjectNode().put("name", index.name());
+    index.parts().forEach(part -> json.withArrayProperty("parts").add(write(part)));
+    json.put("leadingParts", index.leadingParts());
+    Layout layout = index.layout();
+    json.putObject("layout")
+        .put("kind", text(layout.kind()))
+        .put("size", layout.size())
+        .put("shards", layout.shards());
+    if (index.covering().kind() == Covering.Kind.ALL) {
+      json.put("covering", "all");
+    } else if (index.covering().kind() == Covering.Kind.COLUMNS) {
+      json.set("covering", JSON.valueToTree(index.covering().columns()));
+    }
+    if (index.condition() != null) {
+      json.set("condition", write(index.condition()));
+    }
+    flag(json, "unique", index.isUnique());
+    flag(json, "dynamic", index.isDynamic());
+    return json;
+  }
+
+  private static ObjectNode write(KeyPart part) {
+    ObjectNode json = JSON.createObjectNode().put("path", part.path());
+    if (part.selector() != KeyPart.Selector.VALUE) {
+      json.put("selector", text(part.selector()));
+    }
+    if (part.property() != null) {
+      json.put("property", part.property());
+    }
+    flag(json, "ignoreCase", part.ignoresCase());
+    flag(json, "ignoreAccents", part.ignoresAccents());
+    flag(json, "descending", part.isDescending());
+    return json;
+  }
+
+  private static ObjectNode write(Condition condition) {
+    ObjectNode json = JSON.createObjectNode();
+    if (condition instanceof Condition.Comparison comparison) {
+      json.set("of", write(comparison.subject()));
+      return json.put("operator", text(comparison.operator()))
+          .set("values", JsonTrees.toJson(comparison.values()));
+    }
+    Condition.Group group = (Condition.Group) condition;
+    ArrayNode members = json.putArray(group.needsAll() ? "and" : "or");
+    group.members().forEach(member -> members.add(write(member)));
+    return json;
+  }
+
+  static Index read(String text) {
+    JsonNode json =
+        only(
+            parse(text),
+            "name",
+            "parts",
+            "leadingParts",
+            "layout",
+            "covering",
+            "condition",
+            "unique",
+            "dynamic");
+    Index.Builder index = Index.named(json.path("name").asText());
+    KeyPart[] parts =
+        json.path("parts").valueStream().map(IndexJson::readPart).toArray(KeyPart[]::new);
+    int leading = json.path("leadingParts").asInt();
+    checkArgument(
+        leading >= 0 && leading <= parts.length, "leadingParts must be from 0 to %s", parts.length);
+    index
+        .partitionBy(Arrays.copyOf(parts, leading))
+        .on(Arrays.copyOfRange(parts, leading, parts.length));
+    if (json.has("layout")) {
+      JsonNode layout = only(json.path("layout"), "kind", "size", "shards");
+      index.layout(
+          new Layout(
+              constant(Layout.Kind.class, layout.path("kind").asText()),
+              layout.path("size").asLong(),
+              layout.path("shards").asInt(1)));
+    }
+    JsonNode covering = json.path("covering");
+    if (covering.isArray()) {
+      index.covering(covering.valueStream().map(JsonNode::asText).toArray(String[]::new));
+    } else if (!covering.isMissingNode()) {
+      checkArgument(covering.asText().equals("all"), "covering is \"all\" or a list of columns");
+      index.coveringAll();
+    }
+    if (json.has("condition")) {
+      index.onlyWhere(readCondition(json.path("condition")));
+    }
+    if (json.path("unique").asBoolean()) {
+      index.unique();
+    }
+    return (json.path("dynamic").asBoolean() ? index.dynamic() : index).build();
+  }
+
+  private static KeyPart readPart(JsonNode json) {
+    if (json.isTextual()) {
+      return KeyPart.asc(json.asText());
+    }
+    only(json, "path", "selector", "property", "ignoreCase", "ignoreAccents", "descending");
+    KeyPart.Selector selector =
+        constant(KeyPart.Selector.class, json.path("selector").asText("value"));
+    return new KeyPart(
+        json.path("path").asText(),
+        selector,
+        json.path("ignoreCase").asBoolean(selector == KeyPart.Selector.WORDS),
+        json.path("ignoreAccents").asBoolean(),
+        json.path("descending").asBoolean(),
+        json.path("property").textValue());
+  }
+
+  private static Condition readCondition(JsonNode json) {
+    if (json.has("and") || json.has("or")) {
+      String kind = json.has("and") ? "and" : "or";
+      return new Condition.Group(
+          kind.equals("and"),
+          only(json, kind).path(kind).valueStream().map(IndexJson::readCondition).toList());
+    }
+    only(json, "of", "operator", "values");
+    return new Condition.Comparison(
+        readPart(json.path("of")),
+        true,
+        constant(Operator.class, json.path("operator").asText()),
+        ImmutableList.<Object>copyOf(json.path("values")));
+  }
+
+  static List<String> differences(Index before, Index after) {
+    // Through text, so that 1 and 1L are alike.
+    JsonNode was = parse(before.toJson());
+    JsonNode now = parse(after.toJson());
+    return Sets.union(ImmutableSet.copyOf(was.fieldNames()), ImmutableSet.copyOf(now.fieldNames()))
+        .stream()
+        .filter(field -> !was.path(field).equals(now.path(field)))
+        .map(
+            field ->
+                field + " was " + shown(was.path(field)) + " and is now " + shown(now.path(field)))
+        .toList();
+  }
+
+  private static String shown(JsonNode value) {
+    return value.isMissingNode() ? "unset" : value.toString();
+  }
+
+  private static JsonNode parse(String text) {
+    try {
+      return JSON.readTree(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("An index definition must be JSON: " + e.getMessage(), e);
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private static JsonNode only(JsonNode json, String... fields) {
+    checkArgument(json.isObject(), "Expected a JSON object with the fields %s", List.of(fields));
+    json.fieldNames()
+        .forEachRemaining(
+            field ->
+                checkArgument(
+                    List.of(fields).contains(field),
+                    "Unknown field \"%s\"; expected one of %s",
+                    field,
+                    List.of(fields)));
+    return json;
+  }
+
+  private static void flag(ObjectNode json, String name, boolean set) {
+    if (set) {
+      json.put(name, true);
+    }
+  }
+
+  private static String text(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static <E extends Enum<E>> E constant(Class<E> type, String text) {
+    Map<String, E> constants =
+        Maps.uniqueIndex(Arrays.asList(type.getEnumConstants()), IndexJson::text);
+    E constant = constants.get(text);
+    if (constant == null) {
+      throw new IllegalArgumentException("\"" + text + "\" is not one of " + constants.keySet());
+    }
+    return constant;
+  }
+}

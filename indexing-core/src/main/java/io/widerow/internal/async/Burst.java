@@ -1,0 +1,39 @@
+package io.widerow.internal.async;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks a stretch of one thread's work that starts many requests, so that they can be sent together
+ * at its end. Nothing within it may block.
+ */
+public final class Burst {
+  private static final ThreadLocal<@Nullable Set<Runnable>> DEFERRED = new ThreadLocal<>();
+
+  private Burst() {}
+
+  public static void run(Runnable work) {
+    if (DEFERRED.get() != null) {
+      work.run();
+      return;
+    }
+    Set<Runnable> deferred = new LinkedHashSet<>();
+    DEFERRED.set(deferred);
+    try {
+      work.run();
+    } finally {
+      DEFERRED.set(null);
+      deferred.forEach(Runnable::run);
+    }
+  }
+
+  /** Runs {@code send} once at the end of the burst; false if this thread is not in one. */
+  public static boolean defer(Runnable send) {
+    Set<Runnable> deferred = DEFERRED.get();
+    if (deferred != null) {
+      deferred.add(send);
+    }
+    return deferred != null;
+  }
+}

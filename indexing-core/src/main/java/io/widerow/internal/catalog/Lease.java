@@ -1,0 +1,174 @@
+package io.widerow.internal.catalog;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.google.common.base.Splitter;
+import io.widerow.internal.async.Environment;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.Limiter;
+import io.widerow.internal.cql.Requests;
+import io.widerow.internal.cql.StateTable;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.IndexSet;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This client's view of the catalog, and its right to rely on that view for a while.
+ *
+ * <p>To renew, the client notes the time, writes its lease and then reads the catalog. Whoever
+ * changes the catalog reads the leases afterwards. So either the client sees the change, or the
+ * changer sees the lease and waits it out.
+ */
+public final class Lease implements IndexSet.Source {
+  private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+  private static final String TOPIC = "lease";
+  private static final int RENEWALS_PER_LEASE = 3;
+
+  private final Requests requests;
+  private final Environment environment;
+  private final Catalog catalog;
+  private final StateTable state;
+  private final LiveShape shape;
+  private final Duration duration;
+  private final String client;
+  private final Limiter oneAtATime = new Limiter(1, Integer.MAX_VALUE);
+  private volatile CompletableFuture<IndexSet> view;
+  private volatile List<IndexEntry> entries = List.of();
+  private volatile boolean released;
+  private @Nullable CompletableFuture<IndexSet> renewal;
+  // The revision of the newest view, and the oldest revision that may be relied on until the next
+  // renewal.
+  private long revision;
+  private long oldestInUse;
+  private long oldViewEndsAt;
+
+  /** {@code revision} is one that the catalog has reached already. */
+  public Lease(
+      Requests requests, Catalog catalog, LiveShape shape, Duration duration, long revision) {
+    this.requests = requests;
+    this.environment = requests.environment();
+    this.catalog = catalog;
+    this.state = new StateTable(requests, shape.get().table());
+    this.shape = shape;
+    this.duration = duration;
+    this.revision = revision;
+    oldestInUse = revision;
+    oldViewEndsAt = environment.nanoTime();
+    client = new UUID(environment.randomLong(), environment.randomLong()).toString();
+    view = completedFuture(new IndexSet(shape.get(), List.of(), environment.nanoTime()));
+  }
+
+  /** Takes the lease and keeps renewing it, until it is released or the session closes. */
+  public CompletableFuture<IndexSet> start() {
+    return renew().whenComplete((set, failure) -> renewLater(failure == null));
+  }
+
+  private void renewLater(boolean wanted) {
+    if (wanted && !released && !requests.session().isClosed()) {
+      Futures.onDone(
+          environment.delay(duration.dividedBy(RENEWALS_PER_LEASE)).thenCompose(done -> renew()),
+          (set, failure) -> {
+            if (failure != null && !released && !requests.session().isClosed()) {
+              LOG.warn(
+                  "Could not renew the lease on the indexes of {}: {}",
+                  shape.get(),
+                  failure.getMessage());
+            }
+            renewLater(true);
+          });
+    }
+  }
+
+  @Override
+  public CompletableFuture<IndexSet> current() {
+    CompletableFuture<IndexSet> known = view;
+    return known.join().isValidAt(environment.nanoTime()) ? known : sharedRenewal();
+  }
+
+  private synchronized CompletableFuture<IndexSet> sharedRenewal() {
+    if (renewal == null || renewal.isDone()) {
+      renewal = renew();
+    }
+    return renewal;
+  }
+
+  /** A view that is no older than this call. */
+  public CompletableFuture<IndexSet> renew() {
+    return oneAtATime.run(
+        () -> {
+          if (released) {
+            return failedFuture(new IllegalStateException(shape.get() + " has been closed"));
+          }
+          long start = environment.nanoTime();
+          oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
+          return state
+              .put(
+                  TOPIC,
+                  client,
+                  oldestInUse + " " + duration.toMillis(),
+                  (int) duration.toSeconds() + 2)
+              .thenCompose(done -> catalog.read())
+              .thenApply(listing -> adopt(listing, start + duration.toNanos()));
+        });
+  }
+
+  private IndexSet adopt(Catalog.Listing listing, long validUntil) {
+    TableShape latest = shape.refresh();
+    IndexSet set = view.join();
+    if (listing.entries().equals(entries) && latest.equals(set.shape())) {
+      set.extendTo(validUntil);
+    } else {
+      set =
+          new IndexSet(
+              latest,
+              listing.entries().stream().map(entry -> entry.bind(latest)).toList(),
+              validUntil);
+      // The first view replaces none that could have been used.
+      oldViewEndsAt = view.join().isValidAt(environment.nanoTime()) ? validUntil : oldViewEndsAt;
+      entries = listing.entries();
+      view = completedFuture(set);
+    }
+    revision = listing.revision();
+    return set;
+  }
+
+  /** Completes once no other client can still rely on a view from before {@code changed}. */
+  public CompletableFuture<Void> outlastOthers(long changed) {
+    return state
+        .read(TOPIC)
+        .thenCompose(
+            leases -> {
+              long millis = 0;
+              for (Map.Entry<String, String> lease : leases.entrySet()) {
+                List<String> fields = Splitter.on(' ').splitToList(lease.getValue());
+                if (!lease.getKey().equals(client) && Long.parseLong(fields.get(0)) < changed) {
+                  millis = Math.max(millis, Long.parseLong(fields.get(1)));
+                }
+              }
+              // A little longer, since two machines' clocks do not run at quite the same rate.
+              return millis == 0
+                  ? Futures.done()
+                  : environment.delay(Duration.ofMillis(millis + millis / 50));
+            });
+  }
+
+  /** Ends the lease, so that nobody waits for it. If that fails it expires by itself. */
+  public CompletableFuture<Void> release() {
+    return oneAtATime.run(
+        () -> {
+          released = true;
+          view.join().extendTo(environment.nanoTime());
+          return requests.session().isClosed()
+              ? Futures.done()
+              : state.remove(TOPIC, client).exceptionally(failure -> null);
+        });
+  }
+}

@@ -1,0 +1,91 @@
+package io.widerow.internal.cql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.widerow.config.WiderowListener.Request;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.Claim;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The claims table, which only conditional writes and serial reads touch. */
+final class Claims {
+  // Conditions that always hold on first_hash and stored_write make a refusal return those too.
+  private static final String IF_EXPECTED =
+      " WHERE value_hash = ? IF claim_token = ? AND committed = ? AND first_hash != 0x AND"
+          + " stored_write != 0x";
+
+  private final Requests requests;
+  private final String table;
+
+  Claims(Requests requests, String table) {
+    this.requests = requests;
+    this.table = requests.qualified(table);
+  }
+
+  CompletableFuture<Optional<Claim>> swap(
+      Bytes value, @Nullable Claim expected, @Nullable Claim replacement) {
+    Call call;
+    if (expected == null) {
+      Claim claim = requireNonNull(replacement);
+      call =
+          requests.call(
+              "INSERT INTO "
+                  + table
+                  + " (value_hash, claim_token, committed, first_hash) VALUES (?, ?, false, ?) IF"
+                  + " NOT EXISTS",
+              value,
+              claim.token(),
+              claim.first());
+    } else if (replacement == null) {
+      call =
+          requests.call(
+              "DELETE FROM " + table + IF_EXPECTED,
+              value,
+              expected.token(),
+              expected.isCommitted());
+    } else {
+      call =
+          requests.call(
+              "UPDATE " + table + " SET committed = true, stored_write = ?" + IF_EXPECTED,
+              replacement.write(),
+              value,
+              expected.token(),
+              expected.isCommitted());
+    }
+    return requests
+        .write(Request.CLAIM, List.of(call))
+        .thenApply(
+            result -> result.wasApplied() ? Optional.ofNullable(expected) : parse(result.one()));
+  }
+
+  CompletableFuture<Optional<Claim>> read(Bytes value) {
+    return requests
+        .read(
+            Request.CLAIM,
+            requests.call(
+                "SELECT claim_token, first_hash, stored_write FROM "
+                    + table
+                    + " WHERE value_hash = ?",
+                value))
+        .thenApply(result -> parse(result.one()));
+  }
+
+  private static Optional<Claim> parse(@Nullable Row row) {
+    if (row == null
+        || !row.getColumnDefinitions().contains("claim_token")
+        || row.isNull("claim_token")) {
+      return Optional.empty();
+    }
+    Bytes write =
+        row.isNull("stored_write") ? null : Call.bytes(row, row.firstIndexOf("stored_write"));
+    return Optional.of(
+        new Claim(
+            requireNonNull(row.getUuid("claim_token")),
+            Call.bytes(row, row.firstIndexOf("first_hash")),
+            write));
+  }
+}

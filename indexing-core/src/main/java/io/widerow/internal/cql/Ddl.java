@@ -1,0 +1,184 @@
+package io.widerow.internal.cql;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.metadata.NodeState;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import com.google.common.collect.Lists;
+import io.widerow.error.SchemaException;
+import io.widerow.internal.async.Environment;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Names;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Creates, validates and drops helper tables. Every method blocks. */
+public final class Ddl {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final CqlSession session;
+  private final Environment environment;
+  private final String keyspace;
+  private final boolean allowed;
+
+  public Ddl(CqlSession session, Environment environment, String keyspace, boolean allowed) {
+    this.session = session;
+    this.environment = environment;
+    this.keyspace = keyspace;
+    this.allowed = allowed;
+  }
+
+  public boolean exists(HelperTable table) {
+    return Shapes.cached(session, keyspace, table.name()).isPresent();
+  }
+
+  /** Returns once every node that the session uses has the tables, in the right shape. */
+  public void ensure(Collection<HelperTable> tables, int gcGraceSeconds) {
+    if (!allowed && !tables.stream().allMatch(this::exists)) {
+      session.refreshSchema();
+    }
+    List<String> missing =
+        tables.stream()
+            .filter(table -> !exists(table))
+            .map(table -> table.createCql(keyspace, gcGraceSeconds))
+            .distinct()
+            .toList();
+    run(missing);
+    Futures.await(
+        () ->
+            Futures.all(
+                tables.stream()
+                    .flatMap(table -> nodes().map(node -> awaitOn(node, table)))
+                    .toList()));
+    if (!tables.stream().allMatch(this::exists)) {
+      session.refreshSchema();
+    }
+    tables.forEach(this::validate);
+  }
+
+  /** Drops nothing but a table that has the shape of {@code table}'s kind. */
+  public void drop(HelperTable table) {
+    if (exists(table)) {
+      validate(table);
+      run(List.of("DROP TABLE IF EXISTS " + Names.qualified(keyspace, table.name()) + ";"));
+    }
+  }
+
+  private void run(List<String> statements) {
+    if (statements.isEmpty()) {
+      return;
+    }
+    String script = String.join("\n", statements);
+    if (!allowed) {
+      throw new SchemaException(
+          "Widerow is set to send no DDL. Run this CQL and try again:\n" + script);
+    }
+    // Every client picks the same coordinator: two could give one table two ids.
+    Node coordinator =
+        nodes().min(Comparator.comparing(node -> String.valueOf(node.getHostId()))).orElse(null);
+    try {
+      // Together, so that they share the driver's wait for new metadata.
+      Futures.await(
+          () ->
+              Futures.all(
+                  statements.stream()
+                      .map(
+                          cql ->
+                              session
+                                  .executeAsync(
+                                      SimpleStatement.newInstance(cql)
+                                          .setNode(coordinator)
+                                          .setTimeout(PATIENCE))
+                                  .toCompletableFuture())
+                      .toList()));
+    } catch (UnauthorizedException e) {
+      throw new SchemaException(
+          "This user may not change the schema. Have this CQL run and try again:\n" + script, e);
+    }
+  }
+
+  private Stream<Node> nodes() {
+    return session.getMetadata().getNodes().values().stream()
+        .filter(node -> node.getState() == NodeState.UP && node.getOpenConnections() > 0);
+  }
+
+  /** A CREATE can return before the other nodes have the table. */
+  private CompletableFuture<Void> awaitOn(Node node, HelperTable table) {
+    long deadline = environment.nanoTime() + PATIENCE.toNanos();
+    SimpleStatement probe =
+        SimpleStatement.newInstance(
+                "SELECT * FROM "
+                    + Names.qualified(keyspace, table.name())
+                    + " WHERE token("
+                    + table.kind().primaryKey().get(0)
+                    + ") = 0")
+            .setNode(node)
+            .setConsistencyLevel(ConsistencyLevel.LOCAL_ONE);
+    return Futures.loop(
+        () ->
+            session
+                .executeAsync(probe)
+                .toCompletableFuture()
+                .thenApply(rows -> false)
+                .exceptionallyCompose(
+                    failure -> {
+                      // Anything else is a node that is down, or a table that validation will speak
+                      // of.
+                      if (!(Futures.cause(failure) instanceof QueryValidationException refusal)
+                          || !refusal
+                              .getMessage()
+                              .matches("(?is).*(does not exist|unconfigured table).*")) {
+                        return completedFuture(false);
+                      } else if (environment.nanoTime() - deadline > 0) {
+                        throw new SchemaException(
+                            "Node "
+                                + node.getEndPoint()
+                                + " still lacks table "
+                                + table.name()
+                                + " after "
+                                + PATIENCE.toSeconds()
+                                + " s");
+                      }
+                      return environment.delay(POLL).thenApply(done -> true);
+                    }));
+  }
+
+  private void validate(HelperTable table) {
+    TableMetadata found = Shapes.find(session, keyspace, table.name());
+    Map<String, String> columns =
+        found.getColumns().values().stream()
+            .collect(
+                Collectors.toMap(
+                    column -> column.getName().asInternal(),
+                    column -> column.getType().asCql(false, true)));
+    List<String> primaryKey =
+        Lists.transform(found.getPrimaryKey(), column -> column.getName().asInternal());
+    if (!columns.equals(table.kind().columns())
+        || !primaryKey.equals(table.kind().primaryKey())
+        || found.getPartitionKey().size() != 1) {
+      throw new SchemaException(
+          "Table "
+              + keyspace
+              + "."
+              + table.name()
+              + " is in the way: Widerow needs that name for a table with the columns "
+              + table.kind().columns()
+              + " and the primary key "
+              + table.kind().primaryKey());
+    }
+    Shapes.checkReadRepair(found);
+  }
+}

@@ -1,0 +1,92 @@
+package io.widerow.internal.cql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import io.widerow.internal.entity.Names;
+import java.util.List;
+import java.util.Map;
+
+/** A table that the library keeps, in format 1. {@code docs/storage.md} describes the columns. */
+public record HelperTable(String name, Kind kind) {
+  public static final HelperTable CATALOG = new HelperTable("widerow_catalog", Kind.CATALOG);
+  public static final HelperTable STATE = new HelperTable("widerow_state", Kind.STATE);
+  private static final int MAX_NAME = 48;
+
+  /** The shapes. The first column is the partition key, and the next few cluster. */
+  public enum Kind {
+    INDEX(1, "partition blob, key blob, version bigint, confirmed blob"),
+    LEDGER(2, "entity_partition blob, entity_row blob, entry blob, value blob"),
+    CLAIMS(
+        0,
+        "value_hash blob, claim_token uuid, committed boolean, first_hash blob, stored_write blob"),
+    CATALOG(
+        1,
+        "table_name text, index_id bigint, name text, definition text, state text, format int,"
+            + " details text, revision bigint static, table_id uuid static"),
+    STATE(2, "table_name text, topic text, item text, value text");
+
+    private final int clustering;
+    private final String columns;
+
+    Kind(int clustering, String columns) {
+      this.clustering = clustering;
+      this.columns = columns;
+    }
+
+    /** From each column's name to its type. */
+    Map<String, String> columns() {
+      return Maps.transformValues(
+          Splitter.on(", ").withKeyValueSeparator(Splitter.on(' ').limit(2)).split(columns),
+          type -> type.replace(" static", ""));
+    }
+
+    List<String> primaryKey() {
+      return List.copyOf(columns().keySet()).subList(0, 1 + clustering);
+    }
+  }
+
+  public static HelperTable ledger(String table) {
+    return new HelperTable(name(table + "_index_entries"), Kind.LEDGER);
+  }
+
+  public static HelperTable claims(String table) {
+    return new HelperTable(name(table + "_index_claims"), Kind.CLAIMS);
+  }
+
+  /** The table that dynamic indexes share. */
+  public static HelperTable shared(String table) {
+    return new HelperTable(name(table + "_idx"), Kind.INDEX);
+  }
+
+  public static HelperTable index(String table, String index, int version) {
+    return new HelperTable(
+        name(table + "_idx" + (version == 1 ? "" : version) + "_" + index), Kind.INDEX);
+  }
+
+  /** A name that is too long keeps its start and gains a hash of the whole. */
+  public static String name(String wanted) {
+    return wanted.length() <= MAX_NAME
+        ? wanted
+        : wanted.substring(0, MAX_NAME - 9)
+            + "_"
+            + Hashing.murmur3_32_fixed().hashString(wanted, UTF_8);
+  }
+
+  /** Tombstones must last as long as the entity table's, which says how late a write may be. */
+  public String createCql(String keyspace, int gcGraceSeconds) {
+    return "CREATE TABLE IF NOT EXISTS "
+        + Names.qualified(keyspace, name)
+        + " ("
+        + kind.columns
+        + ", PRIMARY KEY ("
+        + String.join(", ", kind.primaryKey())
+        + "))"
+        + (kind == Kind.CATALOG || kind == Kind.STATE
+            ? ""
+            : " WITH gc_grace_seconds = " + gcGraceSeconds)
+        + ";";
+  }
+}

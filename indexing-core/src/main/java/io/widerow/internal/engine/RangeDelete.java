@@ -1,0 +1,78 @@
+package io.widerow.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.widerow.error.InvalidInputException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.Partitions;
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.TableShape;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes a partition, or a range of one, entity by entity, so that each leaves its indexes. */
+public final class RangeDelete {
+  private RangeDelete() {}
+
+  /** All deletes have one timestamp, as the one CQL statement would. Gives how many there were. */
+  public static CompletableFuture<Long> run(
+      Engine engine,
+      WriteSettings settings,
+      List<Object> keyPrefix,
+      @Nullable Object from,
+      @Nullable Object to) {
+    TableShape shape = engine.shape();
+    int longest = shape.primaryKey().size() - (from == null && to == null ? 0 : 1);
+    if (keyPrefix.size() < shape.partitionKey().size() || keyPrefix.size() > longest) {
+      throw new InvalidInputException(
+          "Give the whole partition key of "
+              + shape
+              + " and then any leading clustering columns, leaving one for a range; the primary key"
+              + " is "
+              + Lists.transform(shape.primaryKey(), Column::name));
+    }
+    List<ByteBuffer> prefix = shape.keyPrefix(keyPrefix.toArray());
+    List<Partitions.Bound> bounds = new ArrayList<>();
+    addBound(shape, prefix.size(), ">=", from, bounds);
+    addBound(shape, prefix.size(), "<", to, bounds);
+    long timestamp = engine.timestampFor(settings);
+    AtomicLong count = new AtomicLong();
+    return Partitions.forEachPage(
+            engine.requests(),
+            shape,
+            prefix,
+            bounds,
+            keys -> {
+              count.addAndGet(keys.size());
+              return Futures.all(
+                  keys.stream().map(key -> engine.write(Change.delete(key), timestamp)).toList());
+            })
+        // Not by a partition tombstone, which could take a concurrent write behind its indexes'
+        // back.
+        .thenCompose(
+            done ->
+                bounds.isEmpty() && prefix.size() == shape.partitionKey().size()
+                    ? Partitions.clearStatics(engine.requests(), shape, prefix, timestamp)
+                    : Futures.done())
+        .thenApply(done -> count.get());
+  }
+
+  private static void addBound(
+      TableShape shape,
+      int position,
+      String operator,
+      @Nullable Object value,
+      List<Partitions.Bound> bounds) {
+    if (value != null) {
+      bounds.add(
+          new Partitions.Bound(
+              operator, requireNonNull(shape.encode(shape.primaryKey().get(position), value))));
+    }
+  }
+}

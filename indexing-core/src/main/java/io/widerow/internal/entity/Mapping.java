@@ -1,0 +1,49 @@
+package io.widerow.internal.entity;
+
+import static java.util.Objects.requireNonNull;
+
+import io.widerow.entity.EntityMapper;
+import io.widerow.entity.EntityRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** How one Java type is read from, and written to, one table. */
+public interface Mapping<T> {
+  /** The columns that {@link #read} needs. */
+  Set<Column> columns();
+
+  T read(Cells cells);
+
+  /** One assignment for each column that {@code entity} gives, its primary key included. */
+  List<Change.Edit> write(T entity);
+
+  default Change save(TableShape shape, T entity, int ttl) {
+    Cells key = new Cells(shape);
+    List<Change.Edit> edits = new ArrayList<>();
+    for (Change.Edit edit : write(requireNonNull(entity, "entity"))) {
+      if (edit.column().isKey()) {
+        key.set(edit.column(), edit.value());
+      } else {
+        edits.add(edit);
+      }
+    }
+    return new Change(Change.Kind.SAVE, key.key(shape), edits, ttl);
+  }
+
+  /** For a record class, {@link EntityRow}, {@code Map}, or Jackson's object node. */
+  static <T> Mapping<T> of(TableShape shape, Class<T> type) {
+    return type.isRecord()
+        ? new RecordMapping<>(shape, type)
+        : new MapperMapping<>(shape, PlainMappers.of(type));
+  }
+
+  static <T> Mapping<T> of(TableShape shape, EntityMapper<T> mapper) {
+    return new MapperMapping<>(shape, mapper);
+  }
+
+  /** Rows of the named columns, or of all if none is named. */
+  static Mapping<EntityRow> rows(TableShape shape, List<String> columns) {
+    return of(shape, PlainMappers.rows(columns));
+  }
+}

@@ -1,0 +1,69 @@
+package io.widerow.internal.entity;
+
+import com.google.common.collect.ImmutableSet;
+import io.widerow.error.InvalidInputException;
+import io.widerow.error.SchemaException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Maps a record's components to the columns of the same names. */
+final class RecordMapping<T> implements Mapping<T> {
+  private final TableShape shape;
+  private final Class<T> type;
+  private final RecordType recordType;
+  private final Column[] columns;
+  private final Decoders.Decoder[] decoders;
+  private final ImmutableSet<Column> columnSet;
+
+  RecordMapping(TableShape shape, Class<T> type) {
+    this.shape = shape;
+    this.type = type;
+    recordType = RecordType.of(type);
+    columns = new Column[recordType.names().size()];
+    decoders = new Decoders.Decoder[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      try {
+        columns[i] = shape.column(recordType.names().get(i));
+        decoders[i] = shape.values().decoders().of(columns[i].type(), recordType.type(i));
+      } catch (InvalidInputException e) {
+        throw new SchemaException(
+            "Cannot map "
+                + type.getSimpleName()
+                + "."
+                + recordType.names().get(i)
+                + ": "
+                + e.getMessage(),
+            e);
+      }
+    }
+    columnSet = ImmutableSet.copyOf(columns);
+    if (columnSet.size() < columns.length) {
+      throw new SchemaException("Two components of " + type.getSimpleName() + " map to one column");
+    }
+  }
+
+  @Override
+  public Set<Column> columns() {
+    return columnSet;
+  }
+
+  @Override
+  public T read(Cells cells) {
+    @Nullable Object[] components = new Object[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      components[i] = decoders[i].decode(cells.get(columns[i]));
+    }
+    return type.cast(recordType.create(components));
+  }
+
+  @Override
+  public List<Change.Edit> write(T entity) {
+    List<Change.Edit> edits = new ArrayList<>(columns.length);
+    for (int i = 0; i < columns.length; i++) {
+      edits.add(Change.Edit.set(columns[i], shape.encode(columns[i], recordType.get(entity, i))));
+    }
+    return edits;
+  }
+}

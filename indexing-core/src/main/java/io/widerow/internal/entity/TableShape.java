@@ -1,0 +1,141 @@
+package io.widerow.internal.entity;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import io.widerow.error.InvalidInputException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the library knows of an entity table. The primary key's columns come first. */
+public final class TableShape {
+  private final String keyspace;
+  private final String table;
+  private final String name;
+  private final ImmutableList<Column> columns;
+  private final ImmutableMap<String, Column> byName;
+  private final ImmutableList<Column> primaryKey;
+  private final int partitionKeySize;
+  private final int gcGraceSeconds;
+  private final int defaultTtl;
+  private final Values values;
+
+  public TableShape(
+      String keyspace,
+      String table,
+      List<Column> columns,
+      int gcGraceSeconds,
+      int defaultTtl,
+      Values values) {
+    this.keyspace = keyspace;
+    this.table = table;
+    this.name = keyspace + "." + table;
+    this.columns = ImmutableList.copyOf(columns);
+    this.byName = Maps.uniqueIndex(columns, Column::name);
+    this.primaryKey = this.columns.subList(0, (int) columns.stream().filter(Column::isKey).count());
+    this.partitionKeySize =
+        (int) columns.stream().filter(c -> c.kind() == Column.Kind.PARTITION_KEY).count();
+    this.gcGraceSeconds = gcGraceSeconds;
+    this.defaultTtl = defaultTtl;
+    this.values = values;
+  }
+
+  public String keyspace() {
+    return keyspace;
+  }
+
+  public String table() {
+    return table;
+  }
+
+  public String cql() {
+    return Names.qualified(keyspace, table);
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public List<Column> primaryKey() {
+    return primaryKey;
+  }
+
+  public List<Column> partitionKey() {
+    return primaryKey.subList(0, partitionKeySize);
+  }
+
+  public List<Column> clustering() {
+    return primaryKey.subList(partitionKeySize, primaryKey.size());
+  }
+
+  public List<Column> regularColumns() {
+    return columns.stream().filter(c -> c.kind() == Column.Kind.REGULAR).toList();
+  }
+
+  public int gcGraceSeconds() {
+    return gcGraceSeconds;
+  }
+
+  public int defaultTtl() {
+    return defaultTtl;
+  }
+
+  public Values values() {
+    return values;
+  }
+
+  public @Nullable Column find(String name) {
+    Column exact = byName.get(name);
+    if (exact != null) {
+      return exact;
+    }
+    int position = Names.indexOf(byName.keySet().asList(), name);
+    return position < 0 ? null : columns.get(position);
+  }
+
+  public Column column(String name) {
+    Column column = find(name);
+    if (column == null) {
+      throw new InvalidInputException(
+          "Table " + this + " has no column " + name + "; it has " + byName.keySet());
+    }
+    return column;
+  }
+
+  /** Serialises a caller's value for {@code column}. An empty multi-cell value is a null. */
+  public @Nullable ByteBuffer encode(Column column, @Nullable Object value) {
+    return Containers.stored(column, values.encode(column.name(), column.type(), value));
+  }
+
+  /** The key of the entity whose primary key has these values, in order. */
+  public EntityKey key(Object... parts) {
+    if (parts.length != primaryKey.size()) {
+      throw new InvalidInputException(
+          "The primary key of "
+              + this
+              + " is "
+              + Lists.transform(primaryKey, Column::name)
+              + ", but "
+              + parts.length
+              + " values were given");
+    }
+    return EntityKey.of(this, keyPrefix(parts));
+  }
+
+  /** Serialises values for the leading columns of the primary key. */
+  public List<ByteBuffer> keyPrefix(Object... parts) {
+    List<ByteBuffer> encoded = new ArrayList<>(parts.length);
+    for (int i = 0; i < parts.length; i++) {
+      encoded.add(EntityKey.required(columns.get(i), encode(columns.get(i), parts[i])));
+    }
+    return encoded;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

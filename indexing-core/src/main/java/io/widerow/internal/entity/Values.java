@@ -1,0 +1,170 @@
+package io.widerow.internal.entity;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.SetType;
+import com.datastax.oss.driver.api.core.type.TupleType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.driver.api.core.type.codec.CodecNotFoundException;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.widerow.error.InvalidInputException;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.Serialized;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serialises callers' values. Beyond the session's codecs it takes enums, optionals, Jackson trees,
+ * records and maps for UDTs, and the conversions of {@link Scalars}.
+ */
+public final class Values {
+  private static final ProtocolVersion PROTOCOL = ProtocolVersion.DEFAULT;
+
+  private final CodecRegistry codecs;
+  private final Decoders decoders;
+  private final Map<DataType, TypeCodec<Object>> scalarCodecs = new ConcurrentHashMap<>();
+
+  public Values(CodecRegistry codecs) {
+    this.codecs = codecs;
+    this.decoders = new Decoders(codecs);
+  }
+
+  public Decoders decoders() {
+    return decoders;
+  }
+
+  /** Names {@code field}, and never the value, if it does not fit {@code type}. */
+  public @Nullable ByteBuffer encode(String field, DataType type, @Nullable Object value) {
+    try {
+      return encode(type, value);
+    } catch (IllegalArgumentException
+        | ArithmeticException
+        | DateTimeException
+        | ClassCastException
+        | CodecNotFoundException e) {
+      String reason = e instanceof Misfit ? ": " + e.getMessage() : "";
+      throw new InvalidInputException(
+          field
+              + " is "
+              + type.asCql(false, true)
+              + ", which this "
+              + requireNonNull(value).getClass().getSimpleName()
+              + " does not fit"
+              + reason);
+    }
+  }
+
+  private @Nullable ByteBuffer encode(DataType type, @Nullable Object given) {
+    Object value = unwrap(given);
+    if (value == null) {
+      return null;
+    }
+    List<DataType> inner = Serialized.innerTypes(type);
+    if (inner.isEmpty()) {
+      return encodeScalar(type, value);
+    }
+    List<?> items = itemsOf(type, value);
+    if (items == null) {
+      // Through the driver's own form and back, so that nested sets and maps get sorted.
+      ByteBuffer encoded = codecs.codecFor(type, value).encode(value, PROTOCOL);
+      return encode(type, codecs.codecFor(type).decode(encoded, PROTOCOL));
+    }
+    List<@Nullable ByteBuffer> encoded = new ArrayList<>(items.size());
+    for (Object item : items) {
+      encoded.add(encode(inner.get(encoded.size() % inner.size()), item));
+    }
+    if (Serialized.isCollection(type) && encoded.contains(null)) {
+      throw new Misfit("a collection cannot hold null");
+    }
+    return Containers.join(type, encoded);
+  }
+
+  private @Nullable ByteBuffer encodeScalar(DataType type, Object value) {
+    if (value instanceof ByteBuffer bytes && type.equals(DataTypes.BLOB)) {
+      return Bytes.copyOf(bytes).buffer(); // The caller may reuse the buffer.
+    }
+    TypeCodec<Object> codec = scalarCodecs.computeIfAbsent(type, codecs::codecFor);
+    if (codec.getJavaType().getRawType().isInstance(value)) {
+      return codec.encode(value, PROTOCOL);
+    }
+    try {
+      if (!Scalars.isBuiltIn(value)) {
+        return codecs.codecFor(type, value).encode(value, PROTOCOL);
+      }
+    } catch (CodecNotFoundException e) {
+      if (!(value instanceof Enum<?>)) {
+        throw e;
+      }
+    }
+    return codec.encode(Scalars.convert(type, value, codec), PROTOCOL);
+  }
+
+  private static @Nullable Object unwrap(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return unwrap(optional.orElse(null));
+    }
+    return value instanceof JsonNode node ? JsonTrees.toJava(node) : value;
+  }
+
+  /** The items of a container in the type's order; null if only a codec can take it apart. */
+  private static @Nullable List<?> itemsOf(DataType type, Object value) {
+    List<@Nullable Object> items = new ArrayList<>();
+    if (value instanceof com.datastax.oss.driver.api.core.data.GettableByIndex fields
+        && !Serialized.isCollection(type)) {
+      List<DataType> inner = Serialized.innerTypes(type);
+      for (int i = 0; i < fields.size(); i++) {
+        if (i >= inner.size()) {
+          throw new Misfit("it has too many fields");
+        }
+        items.add(fields.isNull(i) ? null : fields.getObject(i));
+      }
+    } else if (type instanceof MapType && value instanceof Map<?, ?> map) {
+      map.forEach((key, item) -> Collections.addAll(items, key, item));
+    } else if (type instanceof UserDefinedType udt
+        && (value instanceof Map || value instanceof Record)) {
+      Map<?, ?> fields =
+          value instanceof Map<?, ?> map ? map : RecordType.of(value.getClass()).toMap(value);
+      items.addAll(Collections.nCopies(udt.getFieldTypes().size(), null));
+      fields.forEach((name, item) -> items.set(Names.field(udt, String.valueOf(name)), item));
+    } else if (type instanceof TupleType tuple
+        && (value instanceof List || value instanceof Record)) {
+      items.addAll(
+          value instanceof List<?> list
+              ? list
+              : RecordType.of(value.getClass()).toMap(value).values());
+      if (items.size() != tuple.getComponentTypes().size()) {
+        throw new Misfit("it has " + items.size() + " fields");
+      }
+    } else if ((type instanceof ListType || type instanceof SetType)
+        && value instanceof Collection<?> elements) {
+      items.addAll(elements);
+    } else {
+      return null;
+    }
+    return items;
+  }
+
+  /** A reason that quotes no value, and so may be shown. */
+  static final class Misfit extends IllegalArgumentException {
+    private static final long serialVersionUID = 1;
+
+    Misfit(String reason) {
+      super(reason);
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package io.widerow.internal.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.error.InvalidInputException;
+import io.widerow.index.KeyPart;
+import io.widerow.index.KeyPart.Selector;
+import io.widerow.internal.entity.Cells;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.JsonTrees;
+import io.widerow.internal.entity.Names;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.DynamicEncoding;
+import io.widerow.internal.key.KeyEncoding;
+import io.widerow.internal.key.KeyReader;
+import io.widerow.internal.key.Serialized;
+import io.widerow.internal.key.TextFolding;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link KeyPart} bound to a table: it turns rows and callers' values into ascending keys. */
+public final class Field {
+  private final TableShape shape;
+  private final KeyPart part;
+  private final Column column;
+  private final List<Integer> udtPath = new ArrayList<>();
+  private final DataType storedType;
+  private final DataType valueType;
+
+  public Field(TableShape shape, KeyPart part) {
+    this.shape = shape;
+    this.part = part;
+    Column whole = shape.find(part.path());
+    List<String> steps = whole != null ? List.of() : Splitter.on('.').splitToList(part.path());
+    column = whole != null ? whole : shape.column(steps.get(0));
+    DataType type = column.type();
+    for (String step : Iterables.skip(steps, 1)) {
+      if (!(type instanceof UserDefinedType udt)) {
+        throw unfit("goes into a " + type.asCql(false, true) + ", which has no fields");
+      }
+      int position = Names.field(udt, step);
+      udtPath.add(position);
+      type = udt.getFieldTypes().get(position);
+    }
+    storedType = type;
+    valueType = selectedType();
+    if (!KeyEncoding.isOrderable(valueType)) {
+      throw unfit("is " + valueType.asCql(false, true) + ", which has no order");
+    }
+    if (isFolded() && !KeyEncoding.isText(valueType)) {
+      throw unfit("is not text, so it has no case or accents to ignore");
+    }
+  }
+
+  private DataType selectedType() {
+    List<DataType> inner = Serialized.innerTypes(storedType);
+    boolean map = storedType instanceof MapType;
+    DataType selected =
+        switch (part.selector()) {
+          case VALUE -> storedType;
+          case ELEMENTS -> Serialized.isCollection(storedType) ? inner.get(inner.size() - 1) : null;
+          case KEYS -> map ? inner.get(0) : null;
+          case ENTRIES -> map ? DataTypes.tupleOf(inner.get(0), inner.get(1)) : null;
+          case WORDS -> KeyEncoding.isText(storedType) ? storedType : null;
+          case PROPERTIES ->
+              map && udtPath.isEmpty() && inner.stream().allMatch(KeyEncoding::isText)
+                  ? DataTypes.BLOB
+                  : null;
+        };
+    if (selected == null) {
+      throw unfit(
+          "is "
+              + storedType.asCql(false, true)
+              + ", which has no "
+              + part.selector().name().toLowerCase(Locale.ROOT));
+    }
+    return selected;
+  }
+
+  public KeyPart part() {
+    return part;
+  }
+
+  public Column column() {
+    return column;
+  }
+
+  public DataType valueType() {
+    return valueType;
+  }
+
+  public boolean isMultiValued() {
+    return part.selector() != Selector.VALUE;
+  }
+
+  public boolean isDocument() {
+    return part.selector() == Selector.PROPERTIES;
+  }
+
+  public boolean isWholeColumn() {
+    return !isMultiValued() && udtPath.isEmpty();
+  }
+
+  public boolean isNeverNull() {
+    return column.isKey() && isWholeColumn();
+  }
+
+  /** Whether both take the same values from an entity, before case and accents are dealt with. */
+  public boolean readsSameAs(Field other) {
+    return column.equals(other.column)
+        && udtPath.equals(other.udtPath)
+        && part.selector() == other.part.selector();
+  }
+
+  /** Whether both give the same ascending keys. */
+  public boolean encodesSameAs(Field other) {
+    return readsSameAs(other)
+        && part.ignoresCase() == other.part.ignoresCase()
+        && part.ignoresAccents() == other.part.ignoresAccents();
+  }
+
+  /** The lanes that hold this field's keys. */
+  public Lanes lanes() {
+    return part.property() == null ? Lanes.ALL : new Lanes(Set.of(Lanes.of(part.property())));
+  }
+
+  /** The keys of this field's values in {@code cells}; none for a null. May repeat. */
+  public List<Bytes> keys(Cells cells, Lanes lanes) {
+    ByteBuffer value = cells.get(column);
+    DataType type = column.type();
+    for (int position : udtPath) {
+      value = Iterables.get(Serialized.split(type, value), position, null);
+      type = Serialized.innerTypes(type).get(position);
+    }
+    if (value == null) {
+      return List.of();
+    }
+    return switch (part.selector()) {
+      case VALUE -> List.of(key(value));
+      case WORDS -> TextFolding.words(text(value)).stream().map(word -> key(utf8(word))).toList();
+      case ELEMENTS ->
+          entries(value).stream().map(entry -> key(entry.get(entry.size() - 1))).toList();
+      case KEYS -> entries(value).stream().map(entry -> key(entry.get(0))).toList();
+      case ENTRIES ->
+          entries(value).stream().map(entry -> key(Serialized.join(valueType, entry))).toList();
+      case PROPERTIES -> leafKeys(value, lanes);
+    };
+  }
+
+  private List<List<@Nullable ByteBuffer>> entries(ByteBuffer collection) {
+    return Lists.partition(
+        Serialized.split(storedType, collection), storedType instanceof MapType ? 2 : 1);
+  }
+
+  private List<Bytes> leafKeys(ByteBuffer properties, Lanes lanes) {
+    List<Bytes> keys = new ArrayList<>();
+    for (List<@Nullable ByteBuffer> entry : entries(properties)) {
+      String name = text(entry.get(0));
+      if (lanes.contains(Lanes.of(name))) {
+        Documents.forEachLeaf(
+            name,
+            Documents.read(text(entry.get(1))),
+            (path, leaf) -> keys.add(pathKey(path).concat(DynamicEncoding.encode(leaf))));
+      }
+    }
+    return keys;
+  }
+
+  /** What all keys of this field start with: for a document's property, its path. */
+  Bytes head() {
+    return part.property() == null ? Bytes.EMPTY : pathKey(part.property());
+  }
+
+  /** The key of a caller's value. */
+  public Bytes keyOf(Object value) {
+    return isDocument()
+        ? head().concat(DynamicEncoding.encode(Documents.leaf(JsonTrees.toJson(value))))
+        : key(serialized(value));
+  }
+
+  /** What the keys of all values that start with {@code start} start with. */
+  Bytes prefixOf(Object start) {
+    Object leaf = isDocument() ? Documents.leaf(JsonTrees.toJson(start)) : null;
+    if (leaf instanceof String || leaf instanceof ByteBuffer) {
+      return head().concat(DynamicEncoding.prefix(leaf));
+    } else if (isDocument()
+        || !(KeyEncoding.isText(valueType) || valueType.equals(DataTypes.BLOB))) {
+      throw unfit("can have a prefix only as text or bytes");
+    }
+    return KeyEncoding.prefix(folded(serialized(start)));
+  }
+
+  /** Reads this field's part of an index key, as a Java value. */
+  public @Nullable Object read(KeyReader in) {
+    if (isDocument()) {
+      return Arrays.asList(readPath(in), DynamicEncoding.decode(in));
+    }
+    return shape
+        .values()
+        .decoders()
+        .of(valueType, Object.class)
+        .decode(KeyEncoding.decode(valueType, in, part.isDescending()));
+  }
+
+  /** Passes this field's part, or a document's path, and tells whether it had a value. */
+  @CanIgnoreReturnValue
+  boolean skip(KeyReader in) {
+    return KeyEncoding.decode(valueType, in, part.isDescending()) != null;
+  }
+
+  static String readPath(KeyReader in) {
+    return text(KeyEncoding.decode(DataTypes.TEXT, in, false));
+  }
+
+  private ByteBuffer serialized(Object value) {
+    ByteBuffer serialized = shape.values().encode(part.path(), valueType, value);
+    if (serialized == null) {
+      throw unfit("is compared with null; use isNull()");
+    }
+    return serialized;
+  }
+
+  private Bytes key(@Nullable ByteBuffer value) {
+    return KeyEncoding.encode(valueType, value == null ? null : folded(value), false);
+  }
+
+  private boolean isFolded() {
+    return part.ignoresCase() || part.ignoresAccents();
+  }
+
+  private ByteBuffer folded(ByteBuffer value) {
+    return isFolded()
+        ? utf8(TextFolding.fold(text(value), part.ignoresCase(), part.ignoresAccents()))
+        : value;
+  }
+
+  private static Bytes pathKey(String path) {
+    return KeyEncoding.encode(DataTypes.TEXT, utf8(path), false);
+  }
+
+  static String text(@Nullable ByteBuffer value) {
+    return requireNonNull(TypeCodecs.TEXT.decode(value, ProtocolVersion.DEFAULT));
+  }
+
+  private static ByteBuffer utf8(String text) {
+    return ByteBuffer.wrap(text.getBytes(UTF_8));
+  }
+
+  private InvalidInputException unfit(String reason) {
+    return new InvalidInputException(part.path() + " " + reason);
+  }
+}

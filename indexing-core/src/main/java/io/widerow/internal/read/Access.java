@@ -1,0 +1,182 @@
+package io.widerow.internal.read;
+
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.Field;
+import io.widerow.internal.index.Filter;
+import io.widerow.internal.index.Lanes;
+import io.widerow.internal.index.Match;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one index serves a conjunction of terms.
+ *
+ * @param fixed the matches that pin the first parts to points
+ * @param range the match on the part after those, if any
+ * @param residual the terms that are left to test on each row
+ * @param orderStart the first part that counts for the order
+ */
+record Access(
+    BoundIndex index,
+    List<Match> fixed,
+    @Nullable Match range,
+    List<Filter> residual,
+    int orderStart,
+    boolean backwards) {
+  /** A requested order. */
+  record Sort(List<Field> fields, boolean maySkipConstants) {
+    static final Sort NONE = new Sort(List.of(), false);
+  }
+
+  /** Null if the index would miss a match, or cannot give the order. */
+  static @Nullable Access of(BoundIndex index, List<Filter> terms, Sort sort) {
+    Filter condition = index.condition();
+    if (condition != null && !Filter.allOf(terms).implies(condition)) {
+      return null;
+    }
+    List<Filter> residual = new ArrayList<>(terms);
+    List<Match> fixed = new ArrayList<>();
+    Match range = null;
+    for (Field field : index.fields()) {
+      Match match = take(field, residual, sort);
+      if (match == null || !match.isPoints()) {
+        range = match;
+        break;
+      }
+      fixed.add(match);
+    }
+    if (condition != null) {
+      residual.removeIf(condition::implies);
+    }
+    Access access = new Access(index, fixed, range, residual, 0, false);
+    return access.missesNothing() ? access.sorted(sort) : null;
+  }
+
+  /** Removes from {@code terms} what the index can decide for {@code field}. */
+  private static @Nullable Match take(Field field, List<Filter> terms, Sort sort) {
+    List<Match> candidates = new ArrayList<>();
+    for (Filter term : terms) {
+      if (term instanceof Match match && match.field().encodesSameAs(field)) {
+        candidates.add(match);
+      }
+    }
+    if (candidates.isEmpty()) {
+      return null;
+    } else if (!field.isMultiValued()) {
+      terms.removeAll(candidates);
+      return candidates.stream().reduce(Match::intersect).orElseThrow();
+    }
+    // Each condition may be met by a different element, so one is scanned and the rest filter.
+    Match best =
+        Collections.max(
+            candidates,
+            Comparator.<Match, Boolean>comparing(
+                    match -> sort.fields.stream().anyMatch(wanted -> isSame(wanted, match.field())))
+                .thenComparing(Match::isPoints));
+    terms.remove(best);
+    return best;
+  }
+
+  private static boolean isSame(Field one, Field other) {
+    return one.readsSameAs(other) && Objects.equals(one.part().property(), other.part().property());
+  }
+
+  private @Nullable Match matchOn(int part) {
+    return part < fixed.size() ? fixed.get(part) : part == fixed.size() ? range : null;
+  }
+
+  /** The index's part, narrowed to one property if it is a document's. */
+  Field fieldAt(int part) {
+    Match match = matchOn(part);
+    return match == null ? index.fields().get(part) : match.field();
+  }
+
+  private boolean missesNothing() {
+    Match first = matchOn(0);
+    Filter condition = index.condition();
+    Field firstField = index.fields().get(0);
+    boolean excludesNull =
+        first != null
+            ? !first.acceptsNull()
+            : firstField.isNeverNull()
+                || (condition != null
+                    && condition.terms().stream()
+                        .anyMatch(
+                            term ->
+                                term instanceof Match match
+                                    && match.field().readsSameAs(firstField)
+                                    && !match.acceptsNull()));
+    return excludesNull
+        && fixed.size() >= index.definition().leadingParts()
+        && (!index.isDocument() || matchOn(index.fields().size() - 1) != null);
+  }
+
+  private @Nullable Access sorted(Sort sort) {
+    int start = 0;
+    int matched = 0;
+    boolean reverse = false;
+    for (int part = 0; part < index.fields().size() && matched < sort.fields.size(); part++) {
+      Field wanted = sort.fields.get(matched);
+      if (isSame(wanted, fieldAt(part))) {
+        boolean flipped =
+            wanted.part().isDescending() != index.fields().get(part).part().isDescending();
+        if (matched++ > 0 && flipped != reverse) {
+          return null;
+        }
+        reverse = flipped;
+      } else if (part < fixed.size() && matched == 0) {
+        start = part + 1;
+      } else if (part >= fixed.size() || !sort.maySkipConstants || !fixed.get(part).isOnePoint()) {
+        return null;
+      }
+    }
+    return matched < sort.fields.size()
+        ? null
+        : new Access(index, fixed, range, residual, start, reverse);
+  }
+
+  boolean isFullyFixed() {
+    return fixed.size() == index.fields().size();
+  }
+
+  /** Higher for a scan that is likely to be shorter. */
+  int selectivity() {
+    return (index.definition().isUnique() && isFullyFixed() ? 100 : 0)
+        + 4 * fixed.size()
+        + (range == null ? 0 : 2)
+        + (index.condition() == null ? 0 : 1);
+  }
+
+  /** Whether the scan can meet one entity under several keys. */
+  boolean mayRepeat() {
+    return IntStream.range(0, index.fields().size())
+        .anyMatch(
+            part ->
+                index.fields().get(part).isMultiValued()
+                    && !(part < fixed.size() && fixed.get(part).isOnePoint()));
+  }
+
+  /** Whether the keys of both can be compared from the start of their order on. */
+  boolean mergesWith(Access other) {
+    int count = index.fields().size() - orderStart;
+    return backwards == other.backwards
+        && count == other.index.fields().size() - other.orderStart
+        && IntStream.range(0, count)
+            .allMatch(
+                i -> {
+                  Field mine = index.fields().get(orderStart + i);
+                  Field theirs = other.index.fields().get(other.orderStart + i);
+                  return mine.encodesSameAs(theirs)
+                      && mine.part().isDescending() == theirs.part().isDescending();
+                });
+  }
+
+  Lanes lanes() {
+    return fieldAt(index.fields().size() - 1).lanes();
+  }
+}

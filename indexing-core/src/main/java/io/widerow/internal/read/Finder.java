@@ -1,0 +1,63 @@
+package io.widerow.internal.read;
+
+import io.widerow.config.WiderowListener;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.Lanes;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.Store;
+import io.widerow.query.Query;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The read path of one table. */
+public record Finder(
+    Store store, IndexSet.Source indexes, StaleRows staleRows, WiderowListener listener) {
+  public CompletableFuture<Plan> plan(Query query, Set<Column> columns) {
+    return indexes.current().thenApply(set -> Planner.plan(set, query, columns));
+  }
+
+  public CompletableFuture<Scan> scan(Query query, Set<Column> columns, @Nullable String cursor) {
+    return plan(query, columns).thenApply(plan -> new Scan(this, plan, cursor));
+  }
+
+  /**
+   * Whether an entity other than {@code except} holds {@code key}, going by the entities
+   * themselves.
+   */
+  public CompletableFuture<Boolean> isHeld(BoundIndex index, Bytes key, EntityKey except) {
+    Merge rows = new Merge(store, List.of(Source.ofKey(index, key)), false, null);
+    AtomicBoolean held = new AtomicBoolean();
+    return Futures.loop(
+            () ->
+                rows.take(Scan.BATCH)
+                    .thenCompose(
+                        batch ->
+                            Futures.all(
+                                batch.stream()
+                                    .map(
+                                        hits ->
+                                            EntityKey.decode(index.shape(), hits.get(0).position()))
+                                    .filter(entity -> !entity.equals(except))
+                                    .map(
+                                        entity ->
+                                            store
+                                                .readEntity(entity, index.keyInputs(), false)
+                                                .thenAccept(
+                                                    state ->
+                                                        held.compareAndSet(
+                                                            false,
+                                                            index
+                                                                .keys(state, Lanes.ALL)
+                                                                .contains(key))))
+                                    .toList()))
+                    .thenApply(done -> !held.get() && !rows.isExhausted()))
+        .thenApply(done -> held.get());
+  }
+}

@@ -1,0 +1,7 @@
+package io.widerow.internal.read;
+
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.IndexRow;
+
+/** An index row that a scan met, and its position in the results. */
+record Hit(Source source, IndexRow row, Bytes position) {}

@@ -1,0 +1,192 @@
+package io.widerow.internal.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hasher;
+import io.widerow.internal.entity.Cells;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.Filter;
+import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.Lanes;
+import io.widerow.internal.index.Match;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.KeyRange;
+import io.widerow.query.Explanation;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranges to scan, the order in which their rows merge, and what decides whether one counts. */
+public final class Plan {
+  private final TableShape shape;
+  private final List<Access> branches;
+  private final List<Access> sieves;
+  private final List<List<Source>> sources = new ArrayList<>();
+  private final boolean reversed;
+  private final boolean mayRepeat;
+  private final Set<Column> wanted;
+  private final boolean[] indexOnly;
+
+  Plan(
+      TableShape shape,
+      List<Access> branches,
+      List<Access> sieves,
+      boolean ordered,
+      boolean reverse,
+      Set<Column> wanted) {
+    this.shape = shape;
+    this.branches = branches;
+    this.wanted = wanted;
+    reversed = reverse != branches.get(0).backwards();
+    mayRepeat = branches.size() > 1 || branches.get(0).mayRepeat();
+    indexOnly = new boolean[branches.size()];
+    // With no order asked for, equalities merge by entity key; other branches follow one another.
+    boolean byEntity =
+        branches.size() > 1 && !ordered && branches.stream().allMatch(Access::isFullyFixed);
+    boolean tagged = branches.size() > 1 && !ordered && !byEntity;
+    for (int i = 0; i < branches.size(); i++) {
+      Access branch = branches.get(i);
+      sources.add(
+          Source.of(
+              i,
+              branch,
+              tagged ? Bytes.of(i >> 8, i) : Bytes.EMPTY,
+              byEntity ? branch.fixed().size() : branch.orderStart()));
+      Set<Column> covered = branch.index().covered();
+      indexOnly[i] =
+          !covered.isEmpty()
+              && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
+              && filtered(branch).allMatch(covered::contains);
+    }
+    this.sieves = indexOnly[0] ? List.of() : sieves;
+  }
+
+  private static Stream<Column> filtered(Access branch) {
+    return branch.residual().stream().flatMap(Filter::matches).map(match -> match.field().column());
+  }
+
+  TableShape shape() {
+    return shape;
+  }
+
+  boolean isReversed() {
+    return reversed;
+  }
+
+  Iterable<Source> sources() {
+    return Iterables.concat(sources);
+  }
+
+  List<Source> sieves() {
+    return sieves.stream()
+        .flatMap(sieve -> Source.of(0, sieve, Bytes.EMPTY, sieve.fixed().size()).stream())
+        .toList();
+  }
+
+  /** What to read of an entity, to check it and to hand it to the caller. */
+  Set<Column> checkedColumns() {
+    ImmutableSet.Builder<Column> columns = ImmutableSet.<Column>builder().addAll(wanted);
+    for (Access branch : branches) {
+      columns.addAll(branch.index().keyInputs()).addAll(filtered(branch).iterator());
+    }
+    return columns.build();
+  }
+
+  boolean isIndexOnly(Source source) {
+    return indexOnly[source.branch()];
+  }
+
+  Lanes lanes(Source source) {
+    return branches.get(source.branch()).lanes();
+  }
+
+  /** Whether to emit an entity here, given that it does hold the key of this source's row. */
+  boolean emits(Source source, Bytes position, Cells cells) {
+    return mayRepeat
+        ? position.equals(firstPosition(cells))
+        : passes(branches.get(source.branch()), cells);
+  }
+
+  private static boolean passes(Access branch, Cells cells) {
+    return branch.residual().isEmpty() || Filter.allOf(branch.residual()).test(cells);
+  }
+
+  /** Where the scan first meets this entity, so that it is emitted once even across pages. */
+  private @Nullable Bytes firstPosition(Cells cells) {
+    Bytes entity = cells.key(shape).encoded();
+    List<Bytes> positions = new ArrayList<>();
+    for (int i = 0; i < branches.size(); i++) {
+      Access branch = branches.get(i);
+      if (passes(branch, cells)) {
+        for (Bytes key : branch.index().keys(cells, branch.lanes())) {
+          Bytes rowKey = key.concat(entity);
+          int holder = KeyRange.search(Lists.transform(sources.get(i), Source::range), rowKey);
+          if (holder >= 0) {
+            positions.add(sources.get(i).get(holder).position(rowKey));
+          }
+        }
+      }
+    }
+    return positions.isEmpty()
+        ? null
+        : reversed ? Collections.max(positions) : Collections.min(positions);
+  }
+
+  /** Fails if an index of the plan has left the catalog, because writers then stop keeping it. */
+  void checkStillKept(IndexSet current) {
+    for (Access access : Iterables.concat(branches, sieves)) {
+      if (current.byId(access.index().id()) == null) {
+        throw Refusals.notReady(access.index());
+      }
+    }
+  }
+
+  /** Feeds in all that decides the results and their order, but not the layout or the columns. */
+  void identify(Hasher hasher) {
+    hasher.putString(shape.toString(), UTF_8).putBoolean(reversed);
+    branches.forEach(
+        branch -> {
+          hasher.putString(branch.index().name(), UTF_8);
+          branch.residual().forEach(term -> identify(term, hasher));
+        });
+    for (Source source : sources()) {
+      for (Bytes bytes :
+          List.of(source.range().from(), source.range().to(), source.head(), source.tag())) {
+        hasher.putInt(bytes.length()).putBytes(bytes.buffer());
+      }
+    }
+  }
+
+  private static void identify(Filter filter, Hasher hasher) {
+    if (filter instanceof Filter.Group group) {
+      hasher.putBoolean(group.needsAll()).putInt(group.members().size());
+      group.members().forEach(member -> identify(member, hasher));
+    } else {
+      ((Match) filter).identify(hasher);
+    }
+  }
+
+  public Explanation explain() {
+    List<Source> all = ImmutableList.copyOf(Iterables.concat(sources(), sieves()));
+    return new Explanation(
+        Stream.concat(branches.stream(), sieves.stream())
+            .map(access -> access.index().name())
+            .distinct()
+            .toList(),
+        all.stream()
+            .mapToInt(source -> source.index().placement().fanOut(source.fixedParts()))
+            .sum(),
+        all.stream()
+            .anyMatch(source -> source.index().placement().needsDirectory(source.fixedParts())),
+        !com.google.common.primitives.Booleans.asList(indexOnly).contains(false),
+        branches.stream().flatMap(Plan::filtered).map(Column::name).distinct().toList());
+  }
+}

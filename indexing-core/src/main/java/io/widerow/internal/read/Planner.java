@@ -1,0 +1,164 @@
+package io.widerow.internal.read;
+
+import com.google.common.collect.Iterables;
+import io.widerow.index.IndexState;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.Field;
+import io.widerow.internal.index.Filter;
+import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.Match;
+import io.widerow.query.Condition;
+import io.widerow.query.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses indexes by rule. An AND scans its most selective index and filters the rest; an OR scans
+ * an index for each branch, if each is more selective than a scan that leaves the OR as a filter.
+ */
+public final class Planner {
+  private static final int MAX_ATTEMPTS = 1024;
+  private static final int MAX_SIEVES = 2;
+
+  private final List<BoundIndex> indexes;
+  private final Set<Column> wanted;
+  private int attempts;
+
+  private Planner(List<BoundIndex> indexes, Set<Column> wanted) {
+    this.indexes = indexes;
+    this.wanted = wanted;
+  }
+
+  /** Plans {@code query} for a caller that wants these columns. */
+  public static Plan plan(IndexSet set, Query query, Set<Column> wanted) {
+    List<BoundIndex> ready =
+        set.all().stream().filter(index -> index.state() == IndexState.READY).toList();
+    List<Filter> terms =
+        Filter.of(query.condition(), comparison -> subject(set, ready, comparison)).terms();
+    List<Field> order =
+        query.order().stream()
+            .map(part -> new Field(set.shape(), part))
+            .filter(field -> !isConstant(field, terms))
+            .toList();
+    Planner planner = new Planner(ready, wanted);
+    List<Access> branches = planner.branches(terms, new Access.Sort(order, true));
+    if (branches != null) {
+      return new Plan(
+          set.shape(),
+          branches,
+          planner.sieves(branches, terms),
+          !order.isEmpty(),
+          query.isReversed(),
+          wanted);
+    }
+    List<Access> later =
+        new Planner(set.all(), wanted).branches(terms, new Access.Sort(order, true));
+    throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(later);
+  }
+
+  private static Field subject(
+      IndexSet set, List<BoundIndex> ready, Condition.Comparison comparison) {
+    Field field = new Field(set.shape(), comparison.subject());
+    if (!comparison.statesFolding()) {
+      for (BoundIndex index : Iterables.concat(ready, set.all())) {
+        for (Field indexed : index.fields()) {
+          if (indexed.readsSameAs(field) && !field.isDocument()) {
+            return indexed;
+          }
+        }
+      }
+    }
+    return field;
+  }
+
+  private static boolean isConstant(Field field, List<Filter> terms) {
+    return !field.isMultiValued()
+        && terms.stream()
+            .anyMatch(
+                term ->
+                    term instanceof Match match
+                        && match.field().readsSameAs(field)
+                        && match.isOnePoint());
+  }
+
+  private @Nullable List<Access> branches(List<Filter> terms, Access.Sort sort) {
+    if (attempts++ > MAX_ATTEMPTS) {
+      return null;
+    }
+    Access direct = best(terms, sort);
+    for (Filter term : terms) {
+      List<Access> union = term instanceof Filter.Group choice ? union(terms, choice, sort) : null;
+      if (union != null
+          && (direct == null
+              || union.stream().allMatch(branch -> branch.selectivity() > direct.selectivity()))) {
+        return union;
+      }
+    }
+    return direct == null ? null : List.of(direct);
+  }
+
+  private @Nullable List<Access> union(List<Filter> terms, Filter.Group choice, Access.Sort sort) {
+    List<Access> union = new ArrayList<>();
+    for (Filter member : choice.members()) {
+      List<Filter> narrowed = new ArrayList<>(member.terms());
+      terms.stream().filter(term -> !term.equals(choice)).forEach(narrowed::add);
+      // What is constant within a branch differs between branches.
+      List<Access> branches = branches(narrowed, new Access.Sort(sort.fields(), false));
+      if (branches == null) {
+        return null;
+      }
+      union.addAll(branches);
+    }
+    return !union.isEmpty()
+            && (sort.fields().isEmpty() || union.stream().allMatch(union.get(0)::mergesWith))
+        ? union
+        : null;
+  }
+
+  private @Nullable Access best(List<Filter> terms, Access.Sort sort) {
+    Access best = null;
+    for (BoundIndex index : indexes) {
+      Access access = Access.of(index, terms, sort);
+      if (access != null && (best == null || rank(access) > rank(best))) {
+        best = access;
+      }
+    }
+    return best;
+  }
+
+  private int rank(Access access) {
+    BoundIndex index = access.index();
+    return 4 * access.selectivity()
+        + (index.isCovering() && index.covered().containsAll(wanted) ? 2 : 0)
+        + (index.placement().fanOut(access.fixed().size()) == 1 ? 1 : 0);
+  }
+
+  /** Other equalities whose rows are in entity order too, and so can rule rows out cheaply. */
+  private List<Access> sieves(List<Access> branches, List<Filter> terms) {
+    List<Access> sieves = new ArrayList<>();
+    if (branches.size() > 1 || !isOneValue(branches.get(0))) {
+      return sieves;
+    }
+    for (Filter term : branches.get(0).residual()) {
+      List<Filter> preferring = new ArrayList<>(List.of(term));
+      terms.stream().filter(other -> !other.equals(term)).forEach(preferring::add);
+      indexes.stream()
+          .map(index -> Access.of(index, preferring, Access.Sort.NONE))
+          .filter(
+              access ->
+                  access != null
+                      && isOneValue(access)
+                      && access.fixed().stream().anyMatch(term::equals))
+          .limit(sieves.size() < MAX_SIEVES ? 1 : 0)
+          .forEach(sieves::add);
+    }
+    return sieves;
+  }
+
+  private static boolean isOneValue(Access access) {
+    return access.isFullyFixed() && access.fixed().stream().allMatch(Match::isOnePoint);
+  }
+}

@@ -1,0 +1,131 @@
+package io.widerow.internal.store;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.widerow.error.RequestFailedException;
+import io.widerow.error.RequestFailedException.Reason;
+import io.widerow.internal.async.Environment;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.key.Bytes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats what is safe to repeat. Timestamps are in the mutations, so a retry changes nothing. */
+public final class RetryingStore implements Store {
+  private static final int ATTEMPTS = 5;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+
+  private final Store store;
+  private final Environment environment;
+
+  public RetryingStore(Store store, Environment environment) {
+    this.store = store;
+    this.environment = environment;
+  }
+
+  @Override
+  public CompletableFuture<Void> write(List<Mutation> mutations) {
+    if (mutations.isEmpty()) {
+      return Futures.done();
+    }
+    return store
+        .write(mutations)
+        .exceptionallyCompose(
+            failure -> {
+              boolean repeatable =
+                  mutations.stream()
+                      .noneMatch(
+                          m ->
+                              m instanceof Mutation.WriteEntity write
+                                  && !write.change().isIdempotent());
+              return repeatable
+                  ? retry(environment, failure, () -> store.write(mutations), 1)
+                  : failedFuture(failure);
+            });
+  }
+
+  @Override
+  public CompletableFuture<Ledger> readLedger(EntityKey entity) {
+    return retrying(environment, () -> store.readLedger(entity));
+  }
+
+  @Override
+  public CompletableFuture<EntityState> readEntity(
+      EntityKey entity, Set<Column> columns, boolean timed) {
+    return retrying(environment, () -> store.readEntity(entity, columns, timed));
+  }
+
+  @Override
+  public List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices) {
+    List<CompletableFuture<List<IndexRow>>> results = new ArrayList<>(store.readSlices(slices));
+    for (int i = 0; i < slices.size(); i++) {
+      Slice slice = slices.get(i);
+      results.set(
+          i,
+          results
+              .get(i)
+              .exceptionallyCompose(
+                  failure ->
+                      retry(
+                          environment, failure, () -> store.readSlices(List.of(slice)).get(0), 1)));
+    }
+    return results;
+  }
+
+  /** Not repeated: only the caller can tell what a conditional write that timed out has done. */
+  @Override
+  public CompletableFuture<Optional<Claim>> swapClaim(
+      Bytes value, @Nullable Claim expected, @Nullable Claim replacement) {
+    return store.swapClaim(value, expected, replacement);
+  }
+
+  @Override
+  public CompletableFuture<Optional<Claim>> readClaim(Bytes value) {
+    return retrying(environment, () -> store.readClaim(value));
+  }
+
+  /** Sends an idempotent request until it succeeds, is rejected, or has had its attempts. */
+  public static <T> CompletableFuture<T> retrying(
+      Environment environment, Supplier<CompletableFuture<T>> request) {
+    return request.get().exceptionallyCompose(failure -> retry(environment, failure, request, 1));
+  }
+
+  private static <T> CompletableFuture<T> retry(
+      Environment environment,
+      Throwable failure,
+      Supplier<CompletableFuture<T>> request,
+      int attempts) {
+    if (attempts == ATTEMPTS || !isPassing(failure)) {
+      return failedFuture(failure);
+    }
+    return environment
+        .jitteredDelay(FIRST_PAUSE.multipliedBy(1L << (2 * (attempts - 1))))
+        .thenCompose(paused -> request.get())
+        .exceptionallyCompose(next -> retry(environment, next, request, attempts + 1))
+        // A later "never sent" must not hide an attempt that may have landed.
+        .exceptionallyCompose(
+            last ->
+                failedFuture(
+                    has(failure, Reason.UNKNOWN_OUTCOME) && !has(last, Reason.TOO_MANY_TOMBSTONES)
+                        ? failure
+                        : last));
+  }
+
+  public static boolean isPassing(Throwable failure) {
+    return has(failure, Reason.UNAVAILABLE) || has(failure, Reason.UNKNOWN_OUTCOME);
+  }
+
+  public static boolean has(Throwable failure, Reason reason) {
+    return Futures.cause(failure) instanceof RequestFailedException request
+        && request.reason() == reason;
+  }
+}

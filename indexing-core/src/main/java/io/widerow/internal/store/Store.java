@@ -1,0 +1,42 @@
+package io.widerow.internal.store;
+
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.key.Bytes;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The seam between the protocols and Cassandra, for one entity table and its helpers. Every read
+ * overlaps every acknowledged write, but is no snapshot. Failures are {@link
+ * RequestFailedException}.
+ */
+public interface Store {
+  /**
+   * Completes when all are acknowledged, or when all have ended and one has failed. They land in
+   * any order, except that those on one entity's ledger land on a replica together.
+   */
+  CompletableFuture<Void> write(List<Mutation> mutations);
+
+  CompletableFuture<Ledger> readLedger(EntityKey entity);
+
+  /** Reads at least {@code columns}; if {@code timed}, with the write times and TTLs of them. */
+  CompletableFuture<EntityState> readEntity(EntityKey entity, Set<Column> columns, boolean timed);
+
+  /** One result for each slice. They are asked for together so that some can share a request. */
+  List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices);
+
+  /**
+   * Replaces a claim by a conditional write, if it has the token and state of {@code expected}.
+   * Null stands for no claim. Gives what was there before, whether it was replaced or not.
+   */
+  CompletableFuture<Optional<Claim>> swapClaim(
+      Bytes value, @Nullable Claim expected, @Nullable Claim replacement);
+
+  /** A serial read. */
+  CompletableFuture<Optional<Claim>> readClaim(Bytes value);
+}

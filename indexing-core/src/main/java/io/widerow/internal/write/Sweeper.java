@@ -1,0 +1,94 @@
+package io.widerow.internal.write;
+
+import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.TableShape;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/**
+ * Gathers sweeps for a moment, so that an entity's writes share one and different entities share
+ * requests. The writer's permits bound it: a write holds its permit until it is swept.
+ */
+final class Sweeper {
+  private static final Duration LINGER = Duration.ofMillis(50);
+  private static final int FULL_ROUND = 512;
+
+  private static final class Round {
+    final Map<EntityKey, Sweep> sweeps = new LinkedHashMap<>();
+    final CompletableFuture<Void> done = new CompletableFuture<>();
+    int writes;
+  }
+
+  private final WriteContext context;
+  private final int fullRound;
+  private final AtomicInteger backlog = new AtomicInteger();
+  private Round gathering = new Round();
+
+  Sweeper(WriteContext context) {
+    this.context = context;
+    fullRound = Math.min(FULL_ROUND, context.options().maxUnsweptWrites() / 2 + 1);
+  }
+
+  /** Completes, and never fails, once the entity's next sweep has ended. */
+  CompletableFuture<Void> add(EntityKey entity, Consumer<Sweep> work) {
+    Round round;
+    int writes;
+    synchronized (this) {
+      round = gathering;
+      work.accept(round.sweeps.computeIfAbsent(entity, key -> new Sweep(context, key)));
+      writes = ++round.writes;
+    }
+    if (writes >= fullRound) {
+      start(round);
+    } else if (writes == 1) {
+      Futures.onDone(context.environment().delay(LINGER), (done, failure) -> start(round));
+    }
+    return round.done;
+  }
+
+  /** Starts what has been gathered without further delay. */
+  void hurry() {
+    Round round;
+    synchronized (this) {
+      round = gathering;
+    }
+    start(round);
+  }
+
+  private void start(Round round) {
+    synchronized (this) {
+      if (round != gathering || round.sweeps.isEmpty()) {
+        return;
+      }
+      gathering = new Round();
+    }
+    TableShape shape = round.sweeps.values().iterator().next().shape();
+    report(shape, round.sweeps.size());
+    List<CompletableFuture<Void>> running = new ArrayList<>(round.sweeps.size());
+    Burst.run(
+        () ->
+            round
+                .sweeps
+                .values()
+                .forEach(
+                    sweep -> running.add(context.inBackground(shape, Futures.call(sweep::run)))));
+    Futures.onDone(
+        Futures.all(running),
+        (done, failure) -> {
+          round.done.complete(null);
+          report(shape, -running.size());
+        });
+  }
+
+  private void report(TableShape shape, int change) {
+    context.options().listener().onSweepBacklog(shape.toString(), backlog.addAndGet(change));
+  }
+}

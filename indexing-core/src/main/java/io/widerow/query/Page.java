@@ -1,0 +1,31 @@
+package io.widerow.query;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some results of a query.
+ *
+ * @param cursor URL-safe text that continues the same query; null after the last page
+ */
+public record Page<T>(List<T> items, @Nullable String cursor, Stop stop) {
+  public static final int MAX_SIZE = 100_000;
+
+  /** Why the page ends where it does. */
+  public enum Stop {
+    /** There are no more results. */
+    END,
+    /** The page is full. The next one may turn out to be empty. */
+    FULL,
+    /** The scan budget was spent on rows that did not match; the page may be short or empty. */
+    BUDGET
+  }
+
+  public Page {
+    items = List.copyOf(items);
+  }
+
+  public boolean hasMore() {
+    return cursor != null;
+  }
+}
