@@ -4,11 +4,13 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Window;
 import io.widerow.internal.engine.Engine;
+import io.widerow.internal.engine.PreparedFind;
 import io.widerow.internal.engine.RangeDelete;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.query.Condition;
+import io.widerow.query.Find;
 import io.widerow.query.Query;
 import java.time.Duration;
 import java.util.Arrays;
@@ -127,7 +129,7 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   public Find<T> find(Query query) {
-    return new Find<>(engine, mapping, query, Long.MAX_VALUE);
+    return PreparedFind.of(engine, mapping, query);
   }
 
   /** A view of this table whose writes expire. Zero means never, whatever the table's default. */

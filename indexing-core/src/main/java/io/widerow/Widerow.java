@@ -3,12 +3,18 @@ package io.widerow;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.collection.WideRowsBuilder;
 import io.widerow.config.Options;
 import io.widerow.entity.EntityMapper;
 import io.widerow.internal.async.Environment;
+import io.widerow.internal.cql.Ddl;
+import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.engine.Engine;
+import io.widerow.internal.engine.WideRowTable;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.write.Timestamps;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -46,6 +52,38 @@ public final class Widerow {
   public <T> TableBuilder<T> table(String keyspace, String table, EntityMapper<T> mapper) {
     return new TableBuilder<>(
         unopened(keyspace, table), timestamps, shape -> Mapping.of(shape, mapper));
+  }
+
+  /** A table of groups or timelines, which the library creates. Names are taken exactly. */
+  public WideRowsBuilder wideRows(String keyspace, String table) {
+    return new WideRowsBuilder(
+        (member, value, layout) ->
+            new WideRowTable(session, options, timestamps, keyspace, table, member, value, layout));
+  }
+
+  /**
+   * Creates or validates a table of schemaless items, and opens it. Names are taken exactly.
+   * Blocks.
+   */
+  public IndexedCollections collections(String keyspace, String table) {
+    return collections(keyspace, table, 1);
+  }
+
+  /**
+   * With each container's rows spread over {@code shards} partitions, for very large containers.
+   */
+  public IndexedCollections collections(String keyspace, String table, int shards) {
+    return new IndexedCollections(
+        indexes -> {
+          Ddl ddl =
+              new Ddl(
+                  session, Environment.system(options.clock()), keyspace, options.createsTables());
+          ddl.ensure(
+              List.of(new HelperTable(table, HelperTable.Kind.ITEMS)),
+              HelperTable.DEFAULT_GC_GRACE_SECONDS);
+          return unopened(keyspace, table).get().open(indexes, timestamps);
+        },
+        shards);
   }
 
   private Supplier<Engine.Unopened> unopened(String keyspace, String table) {

@@ -151,7 +151,8 @@ public final class Catalog {
                 + " of "
                 + shape.get()
                 + " exists with another definition: "
-                + String.join("; ", index.differencesFrom(Iterables.getLast(versions).definition()))
+                + String.join(
+                    "; ", index.differencesFrom(versions.get(versions.size() - 1).definition()))
                 + ". Give the new one another name, or build it beside the old with"
                 + " maintenance().replace() or \"index add --replace\"");
       }

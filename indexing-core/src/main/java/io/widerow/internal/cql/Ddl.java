@@ -138,8 +138,7 @@ public final class Ddl {
                       // Anything else is a node that is down, or a table that validation will speak
                       // of.
                       if (!(Futures.cause(failure) instanceof QueryValidationException refusal)
-                          || !refusal
-                              .getMessage()
+                          || !String.valueOf(refusal.getMessage())
                               .matches("(?is).*(does not exist|unconfigured table).*")) {
                         return completedFuture(false);
                       } else if (environment.nanoTime() - deadline > 0) {

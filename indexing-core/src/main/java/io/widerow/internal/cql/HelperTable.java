@@ -8,12 +8,15 @@ import com.google.common.hash.Hashing;
 import io.widerow.internal.entity.Names;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A table that the library keeps, in format 1. {@code docs/storage.md} describes the columns. */
 public record HelperTable(String name, Kind kind) {
   public static final HelperTable CATALOG = new HelperTable("widerow_catalog", Kind.CATALOG);
   public static final HelperTable STATE = new HelperTable("widerow_state", Kind.STATE);
+  public static final int DEFAULT_GC_GRACE_SECONDS = 864_000;
   private static final int MAX_NAME = 48;
+  private static final Pattern BETWEEN_COLUMNS = Pattern.compile(", (?![^<]*>)");
 
   /** The shapes. The first column is the partition key, and the next few cluster. */
   public enum Kind {
@@ -26,7 +29,9 @@ public record HelperTable(String name, Kind kind) {
         1,
         "table_name text, index_id bigint, name text, definition text, state text, format int,"
             + " details text, revision bigint static, table_id uuid static"),
-    STATE(2, "table_name text, topic text, item text, value text");
+    STATE(2, "table_name text, topic text, item text, value text"),
+    /** The entity table of indexed collections. */
+    ITEMS(0, "id text, properties map<text, text>, containers set<tuple<text, text, boolean>>");
 
     private final int clustering;
     private final String columns;
@@ -39,7 +44,9 @@ public record HelperTable(String name, Kind kind) {
     /** From each column's name to its type. */
     Map<String, String> columns() {
       return Maps.transformValues(
-          Splitter.on(", ").withKeyValueSeparator(Splitter.on(' ').limit(2)).split(columns),
+          Splitter.on(BETWEEN_COLUMNS)
+              .withKeyValueSeparator(Splitter.on(' ').limit(2))
+              .split(columns),
           type -> type.replace(" static", ""));
     }
 

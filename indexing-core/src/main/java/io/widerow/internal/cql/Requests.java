@@ -106,7 +106,12 @@ public final class Requests {
 
   private Levels chooseLevels() {
     Map<String, String> replication =
-        session.getMetadata().getKeyspace(keyspace).orElseThrow().getReplication();
+        session
+            .getMetadata()
+            .getKeyspace(keyspace)
+            .or(() -> session.refreshSchema().getKeyspace(keyspace))
+            .orElseThrow(() -> new SchemaException("There is no keyspace " + keyspace.asInternal()))
+            .getReplication();
     Map<String, Integer> factors =
         Maps.transformValues(
             Maps.filterValues(replication, value -> value.matches("\\d+")), Integer::valueOf);

@@ -39,7 +39,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One open entity table: its catalog, lease, write path and read path, wired together. */
-public final class Engine {
+public final class Engine implements QuerySource {
   private static final int MAX_READS = 1024;
 
   private final Options options;
@@ -171,7 +171,7 @@ public final class Engine {
         Operation.GET, () -> reads.run(() -> context.store().readEntity(key, columns, false)));
   }
 
-  /** Runs one step of a query, when there is room for it. */
+  @Override
   public <T> CompletableFuture<T> query(Function<Finder, CompletableFuture<T>> step) {
     return observed(Operation.QUERY, () -> reads.run(() -> step.apply(writer.finder())));
   }
@@ -199,6 +199,7 @@ public final class Engine {
     Futures.await(() -> writer.flush().thenCompose(done -> lease.release()));
   }
 
+  @Override
   public TableShape shape() {
     return shape.get();
   }
@@ -207,6 +208,7 @@ public final class Engine {
     return shape;
   }
 
+  @Override
   public Options options() {
     return options;
   }

@@ -323,7 +323,9 @@ public final class BoundIndex {
 
   /** The content of a {@code confirmed} cell: the covered values, laid out as a CQL tuple. */
   public ByteBuffer pack(Cells cells) {
-    return Serialized.joinFields(Lists.transform(covered.asList(), cells::get));
+    List<@Nullable ByteBuffer> values = new ArrayList<>(covered.size());
+    covered.forEach(column -> values.add(cells.get(column)));
+    return Serialized.joinFields(values);
   }
 
   public Cells unpack(ByteBuffer confirmed) {

@@ -16,8 +16,11 @@ import io.widerow.internal.entity.JsonTrees;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,15 @@ public final class Documents {
   public static final int MAX_DEPTH = 32;
   public static final int MAX_VALUES = 10_000;
   public static final int MAX_BYTES = 1 << 20;
+  private static final List<Class<?>> PLAIN_TYPES =
+      List.of(
+          String.class,
+          Number.class,
+          Boolean.class,
+          byte[].class,
+          ByteBuffer.class,
+          Enum.class,
+          UUID.class);
   private static final String BINARY = "$binary";
   private static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -40,6 +52,29 @@ public final class Documents {
   private long bytes;
 
   private Documents() {}
+
+  /** A caller's value as a tree. Refuses what could be kept only as its {@code toString()}. */
+  public static JsonNode of(@Nullable Object value) {
+    checkPlain(value, 1);
+    return JsonTrees.toJson(value);
+  }
+
+  private static void checkPlain(@Nullable Object value, int depth) {
+    if (value instanceof JsonNode) {
+      return;
+    } else if (depth > MAX_DEPTH) {
+      throw new InvalidInputException("A document may be " + MAX_DEPTH + " levels deep at most");
+    } else if (value instanceof Map<?, ?> map) {
+      map.values().forEach(item -> checkPlain(item, depth + 1));
+    } else if (value instanceof Collection<?> elements) {
+      elements.forEach(item -> checkPlain(item, depth + 1));
+    } else if (value != null && PLAIN_TYPES.stream().noneMatch(type -> type.isInstance(value))) {
+      throw new InvalidInputException(
+          "JSON has no "
+              + value.getClass().getSimpleName()
+              + "; give it as text, a number, a map or a Jackson tree");
+    }
+  }
 
   /** The stored form of each property. Stops at the first value that passes a limit. */
   public static Map<String, String> write(JsonNode document) {

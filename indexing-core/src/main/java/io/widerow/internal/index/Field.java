@@ -18,7 +18,6 @@ import io.widerow.index.KeyPart;
 import io.widerow.index.KeyPart.Selector;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
-import io.widerow.internal.entity.JsonTrees;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
@@ -191,13 +190,13 @@ public final class Field {
   /** The key of a caller's value. */
   public Bytes keyOf(Object value) {
     return isDocument()
-        ? head().concat(DynamicEncoding.encode(Documents.leaf(JsonTrees.toJson(value))))
+        ? head().concat(DynamicEncoding.encode(Documents.leaf(Documents.of(value))))
         : key(serialized(value));
   }
 
   /** What the keys of all values that start with {@code start} start with. */
   Bytes prefixOf(Object start) {
-    Object leaf = isDocument() ? Documents.leaf(JsonTrees.toJson(start)) : null;
+    Object leaf = isDocument() ? Documents.leaf(Documents.of(start)) : null;
     if (leaf instanceof String || leaf instanceof ByteBuffer) {
       return head().concat(DynamicEncoding.prefix(leaf));
     } else if (isDocument()

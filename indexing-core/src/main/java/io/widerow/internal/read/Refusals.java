@@ -37,7 +37,7 @@ final class Refusals {
             + index.shape()
             + (index.state() == IndexState.WRITE_ONLY
                 ? " is not built yet, so it would give a partial answer. Build it with"
-                      + " maintenance().build(\""
+                    + " maintenance().build(\""
                     + index.name()
                     + "\") or \"index add\", or wait for the build under way"
                 : " has been dropped or replaced"));

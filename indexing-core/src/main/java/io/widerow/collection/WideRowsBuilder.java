@@ -1,0 +1,124 @@
+package io.widerow.collection;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
+import com.google.common.primitives.Primitives;
+import io.widerow.error.SchemaException;
+import io.widerow.index.Layout;
+import io.widerow.internal.engine.WideRowTable;
+import io.widerow.internal.engine.WriteSettings;
+import io.widerow.internal.entity.Cells;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.Decoders;
+import io.widerow.internal.entity.TableShape;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the layout and the types of a table of wide rows, and opens it. Not thread-safe. */
+public final class WideRowsBuilder {
+  private static final List<DataType> TYPES =
+      List.of(
+          DataTypes.TEXT,
+          DataTypes.UUID,
+          DataTypes.BIGINT,
+          DataTypes.INT,
+          DataTypes.SMALLINT,
+          DataTypes.TINYINT,
+          DataTypes.DOUBLE,
+          DataTypes.FLOAT,
+          DataTypes.DECIMAL,
+          DataTypes.VARINT,
+          DataTypes.BOOLEAN,
+          DataTypes.TIMESTAMP,
+          DataTypes.DATE,
+          DataTypes.TIME,
+          DataTypes.BLOB,
+          DataTypes.INET);
+
+  /** Opens the table once its types and layout are known. Not for applications to implement. */
+  public interface Opener {
+    WideRowTable open(DataType member, DataType value, Layout layout);
+  }
+
+  private final Opener opener;
+  private Layout layout = Layout.byValue();
+
+  /** Applications call {@code Widerow.wideRows}. */
+  public WideRowsBuilder(Opener opener) {
+    this.opener = opener;
+  }
+
+  /**
+   * By value, the default, is a partition for each row. A bucketed layout cuts a row that never
+   * stops growing, and shards spread one that is hot. It cannot be changed once the table is in
+   * use.
+   */
+  public WideRowsBuilder layout(Layout chosen) {
+    checkArgument(
+        chosen.kind() == Layout.Kind.BY_VALUE || chosen.isBucketed(),
+        "Wide rows are laid out by value or bucketed, and may be sharded");
+    layout = chosen;
+    return this;
+  }
+
+  /** Rows of members alone. Creates or validates the table, and blocks. */
+  public <M> WideRows<M, Void> openGroups(Class<M> memberType) {
+    return open(cqlType(memberType), memberType, DataTypes.BLOB, Void.class);
+  }
+
+  /** Rows of values in the order of their time UUIDs. */
+  public <V> WideRows<UUID, V> openTimelines(Class<V> valueType) {
+    return open(DataTypes.TIMEUUID, UUID.class, cqlType(valueType), valueType);
+  }
+
+  public <M, V> WideRows<M, V> open(Class<M> memberType, Class<V> valueType) {
+    return open(cqlType(memberType), memberType, cqlType(valueType), valueType);
+  }
+
+  private <M, V> WideRows<M, V> open(
+      DataType member, Class<M> memberType, DataType value, Class<V> valueType) {
+    WideRowTable table = opener.open(member, value, layout);
+    Function<Cells, @Nullable M> members = reader(table.shape(), WideRowTable.MEMBER, memberType);
+    Function<Cells, @Nullable V> values =
+        valueType == Void.class
+            ? cells -> null
+            : reader(table.shape(), WideRowTable.VALUE, valueType);
+    return new WideRows<>(
+        table,
+        cells -> new WideRows.Entry<>(requireNonNull(members.apply(cells)), values.apply(cells)),
+        WriteSettings.DEFAULTS);
+  }
+
+  private static <T> Function<Cells, @Nullable T> reader(
+      TableShape shape, String name, Class<T> type) {
+    Column column = shape.column(name);
+    Decoders.Decoder decoder = shape.values().decoders().of(column.type(), type);
+    return cells -> Primitives.wrap(type).cast(decoder.decode(cells.get(column)));
+  }
+
+  /** A record is a tuple of its components: a composite column. */
+  private static DataType cqlType(Class<?> type) {
+    if (type.isRecord()) {
+      return DataTypes.tupleOf(
+          Stream.of(type.getRecordComponents())
+              .map(component -> cqlType(component.getType()))
+              .toArray(DataType[]::new));
+    } else if (type.isEnum() || type == byte[].class) {
+      return type.isEnum() ? DataTypes.TEXT : DataTypes.BLOB;
+    }
+    return TYPES.stream()
+        .filter(cql -> CodecRegistry.DEFAULT.codecFor(cql).accepts(type))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SchemaException(
+                    "A wide row holds scalars, enums and records of them, not " + type.getName()));
+  }
+}
