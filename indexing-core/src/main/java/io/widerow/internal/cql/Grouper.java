@@ -94,9 +94,7 @@ final class Grouper<K, T extends Grouper.Item> {
     if (full != null) {
       dispatch(group, full);
     }
-    if (!Burst.defer(group.sendHeld)) {
-      send(group, false);
-    }
+    sendSoon(group);
   }
 
   private void send(Group group, boolean overdue) {
@@ -123,32 +121,47 @@ final class Grouper<K, T extends Grouper.Item> {
   }
 
   private void dispatch(Group group, List<T> items) {
-    Futures.onDone(
-        sendTogether(some -> sender.apply(group.key, some), items),
-        (done, failure) -> {
+    sendTogether(
+        some -> sender.apply(group.key, some),
+        items,
+        () -> {
           synchronized (this) {
             group.inFlight--;
           }
-          if (!Burst.defer(group.sendHeld)) {
-            send(group, false);
-          }
+          sendSoon(group);
         });
   }
 
-  /** Where one item may be at fault, sends each alone, so that the others do not share its fate. */
-  static <T extends Item> CompletableFuture<Void> sendTogether(
-      Function<List<T>, CompletableFuture<?>> sender, List<T> items) {
-    return Futures.call(() -> sender.apply(items).thenAccept(done -> {}))
-        .exceptionallyCompose(
-            failure -> {
-              if (items.size() > 1
+  private void sendSoon(Group group) {
+    if (!Burst.defer(group.sendHeld)) {
+      send(group, false);
+    }
+  }
+
+  /**
+   * Where one item may be at fault, sends each again alone, so that the others do not share its
+   * fate.
+   */
+  static <T extends Item> void sendTogether(
+      Function<List<T>, CompletableFuture<?>> sender, List<T> items, Runnable whenReturned) {
+    Futures.onDone(
+        Futures.call(() -> sender.apply(items).thenAccept(done -> {})),
+        (done, failure) -> {
+          whenReturned.run();
+          if (failure == null) {
+            return;
+          }
+          boolean oneAtFault =
+              items.size() > 1
                   && (RetryingStore.has(failure, Reason.REJECTED)
-                      || RetryingStore.has(failure, Reason.TOO_MANY_TOMBSTONES))) {
-                return Futures.all(
-                    items.stream().map(item -> sendTogether(sender, List.of(item))).toList());
-              }
-              items.forEach(item -> item.result().completeExceptionally(Futures.cause(failure)));
-              return Futures.done();
-            });
+                      || RetryingStore.has(failure, Reason.TOO_MANY_TOMBSTONES));
+          for (T item : items) {
+            if (oneAtFault) {
+              sendTogether(sender, List.of(item), () -> {});
+            } else {
+              item.result().completeExceptionally(failure);
+            }
+          }
+        });
   }
 }

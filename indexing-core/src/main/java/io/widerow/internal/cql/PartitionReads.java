@@ -74,7 +74,8 @@ final class PartitionReads {
     groups.forEach(
         (key, reads) ->
             Lists.partition(reads, MAX_PARTITIONS)
-                .forEach(some -> Grouper.sendTogether(part -> send(key.form, part), some)));
+                .forEach(
+                    some -> Grouper.sendTogether(part -> send(key.form, part), some, () -> {})));
     return results;
   }
 
