@@ -2,6 +2,7 @@ package io.widerow.examples.cli;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.base.Throwables;
+import io.widerow.examples.cities.CitiesFileException;
 import io.widerow.examples.cluster.ClusterException;
 import java.util.List;
 import picocli.CommandLine;
@@ -12,7 +13,11 @@ import picocli.CommandLine.ParseResult;
 /** Turns an expected failure into one line on standard error. A bug keeps its stack trace. */
 final class Errors {
   private static final List<Class<? extends Exception>> EXPECTED =
-      List.of(CommandException.class, ClusterException.class, DriverException.class);
+      List.of(
+          CitiesFileException.class,
+          CommandException.class,
+          ClusterException.class,
+          DriverException.class);
 
   private Errors() {}
 
