@@ -9,6 +9,7 @@ import io.widerow.internal.engine.RangeDelete;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Mapping;
+import io.widerow.maintenance.Maintenance;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import io.widerow.query.Query;
@@ -140,6 +141,11 @@ public final class IndexedTable<T> implements AutoCloseable {
   /** A view of this table whose writes have this timestamp, in microseconds since the epoch. */
   public IndexedTable<T> withTimestamp(long micros) {
     return new IndexedTable<>(engine, mapping, settings.withTimestamp(micros));
+  }
+
+  /** Adds, builds, verifies, repairs and drops this table's indexes. */
+  public Maintenance maintenance() {
+    return new Maintenance(engine);
   }
 
   /** Waits for the writes started so far, and for their clean-up. Queries are right without it. */

@@ -1,26 +1,36 @@
 package io.widerow;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 
 import io.widerow.index.Index;
+import io.widerow.index.IndexState;
 import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.write.Timestamps;
+import io.widerow.maintenance.IndexInfo;
+import io.widerow.maintenance.Maintenance;
+import io.widerow.maintenance.Report;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Declares the indexes of a table and opens it. Not thread-safe. */
 public final class TableBuilder<T> {
+  private static final Logger LOG = LoggerFactory.getLogger(TableBuilder.class);
+
   private final Supplier<Engine.Unopened> table;
   private final Timestamps timestamps;
   private final Function<TableShape, Mapping<T>> mappings;
   private final Map<String, Index> indexes = new LinkedHashMap<>();
+  private boolean builds;
 
   TableBuilder(
       Supplier<Engine.Unopened> table,
@@ -48,6 +58,16 @@ public final class TableBuilder<T> {
     return this;
   }
 
+  /**
+   * Makes {@link #open} build the declared indexes that are not ready, which scans the table and
+   * waits for that. Suits small tables; build those of a large one with {@link
+   * IndexedTable#maintenance}.
+   */
+  public TableBuilder<T> buildNewIndexes() {
+    builds = true;
+    return this;
+  }
+
   /** The statements that create the helper tables, for a migration tool. Changes nothing. */
   public List<String> schemaCql() {
     return table.get().schemaCql(List.copyOf(indexes.values()));
@@ -64,7 +84,44 @@ public final class TableBuilder<T> {
   public IndexedTable<T> open() {
     Engine.Unopened unopened = table.get();
     Mapping<T> mapping = mappings.apply(unopened.shape());
-    return new IndexedTable<>(
-        unopened.open(List.copyOf(indexes.values()), timestamps), mapping, WriteSettings.DEFAULTS);
+    IndexedTable<T> opened =
+        new IndexedTable<>(
+            unopened.open(List.copyOf(indexes.values()), timestamps),
+            mapping,
+            WriteSettings.DEFAULTS);
+    try {
+      if (builds) {
+        build(opened.maintenance());
+      }
+      return opened;
+    } catch (RuntimeException e) {
+      opened.close();
+      throw e;
+    }
+  }
+
+  private void build(Maintenance maintenance) {
+    for (IndexInfo index : maintenance.list()) {
+      if (index.state() == IndexState.WRITE_ONLY
+          && indexes.containsKey(index.name())
+          && index.definition().differencesFrom(indexes.get(index.name())).isEmpty()) {
+        Report report = maintenance.build(index.name());
+        if (!report.isClean()) {
+          LOG.warn("Built index {}: {}; verify names them", index.name(), report);
+        }
+      }
+    }
+  }
+
+  /**
+   * Opens the table for queries, verify and inspection, with the indexes that the catalog has. It
+   * creates nothing and writes nothing, not even a lease, so the right to SELECT is enough.
+   */
+  public IndexedTable<T> openReadOnly() {
+    checkState(
+        indexes.isEmpty() && !builds, "A read-only table can neither declare nor build indexes");
+    Engine.Unopened unopened = table.get();
+    Mapping<T> mapping = mappings.apply(unopened.shape());
+    return new IndexedTable<>(unopened.openReadOnly(timestamps), mapping, WriteSettings.DEFAULTS);
   }
 }

@@ -18,6 +18,7 @@ import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.Requests;
+import io.widerow.internal.cql.StateTable;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.store.RetryingStore;
@@ -49,20 +50,33 @@ public final class Catalog {
 
   private final CatalogTable table;
   private final Ddl ddl;
+  private final Leftovers leftovers;
   private final Environment environment;
   private final Supplier<TableShape> shape;
   private final @Nullable UUID tableId;
+  private volatile boolean seen;
 
   public Catalog(Requests requests, Ddl ddl, Supplier<TableShape> shape, @Nullable UUID tableId) {
     this.table = new CatalogTable(requests, shape.get().table());
     this.ddl = ddl;
+    this.leftovers = new Leftovers(new StateTable(requests, shape.get().table()));
     this.environment = requests.environment();
     this.shape = shape;
     this.tableId = tableId;
   }
 
+  /** Empty where no table of the keyspace has been opened for writing. */
   public CompletableFuture<Listing> read() {
-    return table.read().thenApply(this::parse);
+    seen = seen || ddl.exists(HelperTable.CATALOG);
+    return seen ? table.read().thenApply(this::parse) : completedFuture(new Listing(0, List.of()));
+  }
+
+  public Leftovers leftovers() {
+    return leftovers;
+  }
+
+  public List<Leftovers.Note> leftoverNotes() {
+    return ddl.exists(HelperTable.STATE) ? leftovers.read() : List.of();
   }
 
   private Listing parse(CatalogTable.Contents contents) {
@@ -194,14 +208,14 @@ public final class Catalog {
       throw new SchemaException("A table may have " + MAX_INDEXES + " indexes at most");
     }
     long rank = others.stream().mapToLong(IndexEntry::rank).max().orElse(0) + 1;
+    int version = predecessor == null ? 1 : predecessor.version() + 1;
+    // A drop that is under way, or was killed, would take the new index's table with it.
+    List<String> doomed = Lists.transform(leftoverNotes(), Leftovers.Note::table);
+    while (doomed.contains(HelperTable.index(shape.get().table(), index.name(), version).name())) {
+      version++;
+    }
     return IndexEntry.create(
-        shape.get(),
-        environment.randomLong(),
-        index,
-        rank,
-        revision + 1,
-        predecessor == null ? 1 : predecessor.version() + 1,
-        predecessor);
+        shape.get(), environment.randomLong(), index, rank, revision + 1, version, predecessor);
   }
 
   /** In the same step, the versions that they replace start dropping. */
@@ -258,6 +272,7 @@ public final class Catalog {
               entries.stream().filter(entry -> entry.state() != IndexState.DROPPING).toList());
       if (needsTables && ensured.addAll(tables)) {
         ddl.ensure(tables, shape.get().gcGraceSeconds());
+        seen = true;
       }
       if (!seenCatalog) {
         continue;

@@ -39,6 +39,7 @@ public final class Lease implements IndexSet.Source {
   private final LiveShape shape;
   private final Duration duration;
   private final String client;
+  private final boolean writes;
   private final Limiter oneAtATime = new Limiter(1, Integer.MAX_VALUE);
   private volatile CompletableFuture<IndexSet> view;
   private volatile List<IndexEntry> entries = List.of();
@@ -50,9 +51,18 @@ public final class Lease implements IndexSet.Source {
   private long oldestInUse;
   private long oldViewEndsAt;
 
-  /** {@code revision} is one that the catalog has reached already. */
+  /**
+   * {@code revision} is one that the catalog has reached already. A client that never {@code
+   * writes} stores no lease, and nobody waits for it.
+   */
   public Lease(
-      Requests requests, Catalog catalog, LiveShape shape, Duration duration, long revision) {
+      Requests requests,
+      Catalog catalog,
+      LiveShape shape,
+      Duration duration,
+      long revision,
+      boolean writes) {
+    this.writes = writes;
     this.requests = requests;
     this.environment = requests.environment();
     this.catalog = catalog;
@@ -109,12 +119,13 @@ public final class Lease implements IndexSet.Source {
           }
           long start = environment.nanoTime();
           oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
-          return state
-              .put(
-                  TOPIC,
-                  client,
-                  oldestInUse + " " + duration.toMillis(),
-                  (int) duration.toSeconds() + 2)
+          return (writes
+                  ? state.put(
+                      TOPIC,
+                      client,
+                      oldestInUse + " " + duration.toMillis(),
+                      (int) duration.toSeconds() + 2)
+                  : Futures.done())
               .thenCompose(done -> catalog.read())
               .thenApply(listing -> adopt(listing, start + duration.toNanos()));
         });
@@ -166,7 +177,7 @@ public final class Lease implements IndexSet.Source {
         () -> {
           released = true;
           view.join().extendTo(environment.nanoTime());
-          return requests.session().isClosed()
+          return !writes || requests.session().isClosed()
               ? Futures.done()
               : state.remove(TOPIC, client).exceptionally(failure -> null);
         });

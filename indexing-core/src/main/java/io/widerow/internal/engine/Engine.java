@@ -1,10 +1,12 @@
 package io.widerow.internal.engine;
 
+import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.google.common.collect.Maps;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.config.WiderowListener.Operation;
@@ -52,6 +54,8 @@ public final class Engine implements QuerySource {
   private final Timestamps timestamps;
   private final Writer writer;
   private final Limiter reads;
+  private final Finder finder;
+  private final boolean writable;
   private volatile boolean closed;
 
   /** The parts that exist before anything is created or leased. */
@@ -80,10 +84,17 @@ public final class Engine implements QuerySource {
       return catalog.schemaCql(indexes);
     }
 
+    /** Creates nothing and takes no lease. */
+    public Engine openReadOnly(Timestamps timestamps) {
+      Engine engine = new Engine(this, 0, timestamps, false);
+      Futures.await(engine.lease::start);
+      return engine;
+    }
+
     /** Blocks until the helper tables exist and the indexes are in the catalog. */
     public Engine open(List<Index> indexes, Timestamps timestamps) {
       Catalog.Listing listing = catalog.declare(indexes);
-      Engine engine = new Engine(this, listing.revision(), timestamps);
+      Engine engine = new Engine(this, listing.revision(), timestamps, true);
       try {
         Futures.await(engine.lease::start);
         engine.readyIfEmpty(
@@ -99,20 +110,26 @@ public final class Engine implements QuerySource {
     }
   }
 
-  private Engine(Unopened parts, long revision, Timestamps timestamps) {
+  private Engine(Unopened parts, long revision, Timestamps timestamps, boolean writable) {
+    this.writable = writable;
     options = parts.options;
     shape = parts.shape;
     requests = parts.requests;
     ddl = parts.ddl;
     catalog = parts.catalog;
     this.timestamps = timestamps;
-    lease = new Lease(requests, catalog, shape, options.lease(), revision);
+    lease = new Lease(requests, catalog, shape, options.lease(), revision, writable);
     context =
         new WriteContext(
             new RetryingStore(new CqlStore(requests, shape), requests.environment()),
             requests.environment(),
             options);
     writer = new Writer(context, lease);
+    finder =
+        writable
+            ? writer.finder()
+            : new Finder(
+                context.store(), lease, (index, entity, key, version) -> {}, options.listener());
     reads = new Limiter(MAX_READS, options.maxWaitingOperations());
   }
 
@@ -163,7 +180,29 @@ public final class Engine implements QuerySource {
           case UPDATE -> Operation.UPDATE;
           case DELETE -> Operation.DELETE;
         };
-    return observed(operation, () -> writer.write(change, timestamp));
+    return observed(
+        operation,
+        () -> {
+          checkWritable();
+          return writer.write(change, timestamp);
+        });
+  }
+
+  /** Brings every index in line with the entity as it is. */
+  public CompletableFuture<Void> reindex(EntityKey key) {
+    checkWritable();
+    return reads.run(
+        () ->
+            lease
+                .current()
+                .thenCompose(
+                    view ->
+                        writer.mender().repair(key, Maps.toMap(view.all(), index -> List.of()))));
+  }
+
+  public void checkWritable() {
+    checkState(!closed, "%s has been closed", shape());
+    checkState(writable, "%s was opened read-only", shape());
   }
 
   public CompletableFuture<EntityState> get(EntityKey key, Set<Column> columns) {
@@ -173,7 +212,7 @@ public final class Engine implements QuerySource {
 
   @Override
   public <T> CompletableFuture<T> query(Function<Finder, CompletableFuture<T>> step) {
-    return observed(Operation.QUERY, () -> reads.run(() -> step.apply(writer.finder())));
+    return observed(Operation.QUERY, () -> reads.run(() -> step.apply(finder)));
   }
 
   private <T> CompletableFuture<T> observed(
@@ -231,6 +270,10 @@ public final class Engine implements QuerySource {
 
   public WriteContext context() {
     return context;
+  }
+
+  public Finder finder() {
+    return finder;
   }
 
   public Writer writer() {

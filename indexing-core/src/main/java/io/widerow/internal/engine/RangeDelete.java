@@ -27,6 +27,7 @@ public final class RangeDelete {
       List<Object> keyPrefix,
       @Nullable Object from,
       @Nullable Object to) {
+    engine.checkWritable();
     TableShape shape = engine.shape();
     int longest = shape.primaryKey().size() - (from == null && to == null ? 0 : 1);
     if (keyPrefix.size() < shape.partitionKey().size() || keyPrefix.size() > longest) {

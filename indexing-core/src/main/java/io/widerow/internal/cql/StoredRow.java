@@ -1,0 +1,107 @@
+package io.widerow.internal.cql;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import io.widerow.config.WiderowListener;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.index.RowId;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.RetryingStore;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index row with all that can be read of it. A TTL of 0 means none.
+ *
+ * @param version the greatest of its version column and its cells' write times, which differ only
+ *     in a row that the library did not write; {@link #NO_VERSION} if it has no cell
+ */
+public record StoredRow(
+    RowId id, long version, int ttl, @Nullable ByteBuffer confirmed, int confirmedTtl) {
+  public static final long NO_VERSION = Long.MIN_VALUE;
+
+  private static final int KEYS_PER_READ = 32;
+  private static final int PARTITIONS_PER_READ = 8;
+
+  public static TokenScan<StoredRow> scan(Requests requests, String table) {
+    return new TokenScan<>(requests, table, select(requests, table), row -> parse(table, row));
+  }
+
+  /** Those of the rows that exist, read many to a request. */
+  public static CompletableFuture<Map<RowId, StoredRow>> read(
+      Requests requests, Collection<RowId> ids) {
+    Map<RowId, StoredRow> found = new ConcurrentHashMap<>();
+    List<CompletableFuture<Void>> reads = new ArrayList<>();
+    List<RowId> group = new ArrayList<>();
+    int partitions = 0;
+    for (RowId id :
+        ids.stream()
+            .distinct()
+            .sorted(Comparator.comparing(RowId::table).thenComparing(RowId::partition))
+            .toList()) {
+      RowId previous = Iterables.getLast(group, null);
+      partitions += previous != null && previous.partition().equals(id.partition()) ? 0 : 1;
+      if (previous != null
+          && (group.size() == KEYS_PER_READ
+              || partitions > PARTITIONS_PER_READ
+              || !previous.table().equals(id.table()))) {
+        reads.add(readGroup(requests, group, found));
+        group.clear();
+        partitions = 1;
+      }
+      group.add(id);
+    }
+    if (!group.isEmpty()) {
+      reads.add(readGroup(requests, group, found));
+    }
+    return Futures.all(reads).thenApply(done -> found);
+  }
+
+  private static CompletableFuture<Void> readGroup(
+      Requests requests, List<RowId> ids, Map<RowId, StoredRow> found) {
+    String table = ids.get(0).table();
+    String cql = select(requests, table) + " WHERE partition IN ? AND key IN ?";
+    Bytes first = ids.get(0).partition();
+    ByteBuffer partitions = Call.list(Set.copyOf(Lists.transform(ids, RowId::partition)));
+    ByteBuffer keys = Call.list(Lists.transform(ids, RowId::key));
+    return RetryingStore.retrying(
+            requests.environment(),
+            () ->
+                requests.read(
+                    WiderowListener.Request.READ_INDEX,
+                    Call.of(requests.prepare(cql, () -> cql), first, partitions, keys)))
+        .thenAccept(
+            result ->
+                Streams.stream(result.currentPage())
+                    .map(row -> parse(table, row))
+                    .forEach(row -> found.put(row.id, row)));
+  }
+
+  private static String select(Requests requests, String table) {
+    return "SELECT partition, key, confirmed, TTL(version), TTL(confirmed), version, WRITETIME(version), WRITETIME(confirmed) FROM "
+        + requests.qualified(table);
+  }
+
+  private static StoredRow parse(String table, Row row) {
+    long version = NO_VERSION;
+    for (int column = 5; column <= 7; column++) {
+      version = row.isNull(column) ? version : Math.max(version, row.getLong(column));
+    }
+    return new StoredRow(
+        new RowId(table, Call.bytes(row, 0), Call.bytes(row, 1)),
+        version,
+        row.getInt(3),
+        row.getBytesUnsafe(2),
+        row.getInt(4));
+  }
+}

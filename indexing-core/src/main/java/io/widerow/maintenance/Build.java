@@ -1,0 +1,126 @@
+package io.widerow.maintenance;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.error.SchemaException;
+import io.widerow.index.IndexState;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.catalog.IndexEntry;
+import io.widerow.internal.cql.TokenScan;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.IndexSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Backfills one write-only index, and makes it ready once every range is done. */
+final class Build {
+  private final Engine engine;
+  private final IndexEntry entry;
+  private final Pace pace;
+  private final Checkpoints checkpoints;
+  private final Findings findings = new Findings();
+
+  Build(Engine engine, IndexEntry entry, Pace pace) {
+    this.engine = engine;
+    this.entry = entry;
+    this.pace =
+        pace.reportingTo(
+            pace.progress()
+                .andThen(
+                    fraction ->
+                        engine
+                            .options()
+                            .listener()
+                            .onBuildProgress(engine.shape().toString(), entry.name(), fraction)));
+    checkpoints = new Checkpoints(engine, entry.id());
+  }
+
+  Report run() {
+    // From here on every write keeps the index, so the scan need only meet the older ones.
+    engine.awaitWriters(entry.revision());
+    BoundIndex index = wanted(Futures.await(engine.lease()::current));
+    TokenScan<EntityState> scan =
+        TokenScan.ofEntities(engine.requests(), index.shape(), index.inputs());
+    int steps = index.definition().isUnique() ? 2 : 1;
+    long entities =
+        new Walk(pace.step(0, steps), checkpoints.remaining(pace.range()))
+            .run(scan, page -> backfill(index, page), checkpoints);
+    if (checkpoints.remaining(TokenRange.ALL).isEmpty()) {
+      if (index.definition().isUnique()) {
+        refuseDuplicates(index, scan, pace.step(1, steps).within(TokenRange.ALL));
+      }
+      engine.catalog().markReady(Set.of(entry.id()));
+      checkpoints.clear();
+    }
+    wanted(Futures.await(engine.lease()::renew));
+    return findings.report(entities, 0);
+  }
+
+  @CanIgnoreReturnValue
+  private BoundIndex wanted(IndexSet view) {
+    BoundIndex index = view.byId(entry.id());
+    if (index == null || index.state() == IndexState.DROPPING) {
+      throw new SchemaException(
+          "Index "
+              + entry.name()
+              + " of "
+              + engine.shape()
+              + " was dropped or replaced during its build");
+    }
+    return index;
+  }
+
+  /** Like any writer it goes by a current view, so that it stops before a drop removes the rows. */
+  private CompletableFuture<Void> backfill(BoundIndex index, List<EntityState> page) {
+    return engine
+        .lease()
+        .current()
+        .thenApply(this::wanted)
+        .thenCompose(current -> backfillNow(index, page));
+  }
+
+  private void refuseDuplicates(BoundIndex index, TokenScan<EntityState> scan, Pace step) {
+    Findings shared = new Findings();
+    Duplicates duplicates = new Duplicates(engine, shared);
+    long entities =
+        Walk.over(
+            scan,
+            step,
+            page ->
+                Futures.all(
+                    page.stream()
+                        .map(
+                            state -> {
+                              EntityKey entity = state.cells().key(index.shape());
+                              return duplicates.check(
+                                  index, entity, Needs.of(index, entity, state).keys());
+                            })
+                        .toList()));
+    Report report = shared.report(entities, 0);
+    if (!report.isClean()) {
+      throw new DuplicatesException(entry.name(), report);
+    }
+  }
+
+  private CompletableFuture<Void> backfillNow(BoundIndex index, List<EntityState> page) {
+    List<CompletableFuture<Void>> work = new ArrayList<>(page.size());
+    for (EntityState state : page) {
+      EntityKey entity = state.cells().key(index.shape());
+      work.add(
+          engine
+              .writer()
+              .mender()
+              .backfill(index, entity, state)
+              .exceptionally(
+                  failure -> {
+                    findings.add(Finding.unindexable(index, entity, failure));
+                    return null;
+                  }));
+    }
+    return Futures.all(work);
+  }
+}

@@ -1,0 +1,50 @@
+package io.widerow.maintenance;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A table's indexes and their sizes.
+ *
+ * @param cql the statements that create the helper tables
+ */
+public record Description(List<Sized> indexes, List<String> cql) {
+
+  /** An index, with its largest partitions by rows, largest first. */
+  public record Sized(IndexInfo index, long rows, long partitions, List<Partition> largest) {}
+
+  /**
+   * A partition of an index table.
+   *
+   * @param firstKey the index key of its first row, as JSON
+   * @param bytes those of its keys and covered values, before compression
+   */
+  public record Partition(String firstKey, long rows, long bytes) {}
+
+  @Override
+  public String toString() {
+    List<String> lines = new ArrayList<>();
+    for (Sized sized : indexes) {
+      lines.add(sized.index.toString());
+      lines.add("  " + sized.index.definition().toJson());
+      lines.add(
+          "  "
+              + sized.rows
+              + " rows in "
+              + sized.partitions
+              + " partitions"
+              + (sized.largest.isEmpty() ? "" : "; the largest:"));
+      sized.largest.forEach(
+          partition ->
+              lines.add(
+                  "    "
+                      + partition.rows
+                      + " rows, "
+                      + partition.bytes
+                      + " bytes, from "
+                      + Readable.shortened(partition.firstKey)));
+    }
+    lines.addAll(cql);
+    return String.join("\n", lines);
+  }
+}

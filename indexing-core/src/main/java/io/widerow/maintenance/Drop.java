@@ -1,0 +1,108 @@
+package io.widerow.maintenance;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.error.SchemaException;
+import io.widerow.index.IndexState;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.catalog.Catalog;
+import io.widerow.internal.catalog.IndexEntry;
+import io.widerow.internal.catalog.Leftovers;
+import io.widerow.internal.cql.CatalogScan;
+import io.widerow.internal.cql.HelperTable;
+import io.widerow.internal.cql.LedgerCell;
+import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.KeyRange;
+import io.widerow.internal.store.Mutation;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * Removes the versions of an index that are dropping. Each step can be repeated, and a note that
+ * outlives the catalog's entry lets a later call finish what a killed one began.
+ */
+record Drop(Engine engine, Pace pace) {
+
+  /** Gives false if there was nothing to do. */
+  @CanIgnoreReturnValue
+  boolean finish(String name) {
+    Catalog catalog = engine.catalog();
+    Catalog.Listing listing = Futures.await(catalog::read);
+    List<IndexEntry> dropping =
+        listing.named(name).stream().filter(entry -> entry.state() == IndexState.DROPPING).toList();
+    if (!dropping.isEmpty()) {
+      // Writers keep it right for as long as anyone may query it.
+      engine.awaitWriters(listing.revision());
+      dropping.forEach(catalog.leftovers()::note);
+      catalog.remove(dropping.stream().map(IndexEntry::id).collect(toImmutableSet()));
+    }
+    List<Leftovers.Note> notes =
+        catalog.leftovers().read().stream().filter(note -> note.name().equals(name)).toList();
+    if (notes.isEmpty()) {
+      return false;
+    }
+    engine.awaitWriters(Futures.await(catalog::read).revision());
+    for (int i = 0; i < notes.size(); i++) {
+      Leftovers.Note note = notes.get(i);
+      Pace share = pace.within(TokenRange.ALL).step(i, notes.size());
+      removeRows(note, share.step(0, 2));
+      purgeLedger(note.id(), share.step(1, 2));
+      new Checkpoints(engine, note.id()).clear();
+      catalog.leftovers().forget(note);
+    }
+    return true;
+  }
+
+  private void removeRows(Leftovers.Note note, Pace step) {
+    HelperTable table = new HelperTable(note.table(), HelperTable.Kind.INDEX);
+    if (table.name().equals(engine.shape().table())) {
+      throw new SchemaException(
+          "The catalog is damaged: it says that index "
+              + note.name()
+              + " is kept in "
+              + engine.shape()
+              + " itself, which is left as it is");
+    }
+    if (!Futures.await(() -> CatalogScan.isInUse(engine.requests(), table.name()))) {
+      engine.ddl().drop(table);
+      return;
+    }
+    KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(note.id())));
+    Walk.over(
+        StoredRow.scan(engine.requests(), table.name()),
+        step,
+        rows ->
+            write(
+                rows.stream()
+                    .filter(row -> owned.contains(row.id().partition()))
+                    .map(row -> new Mutation.DeleteRow(row.id(), Long.MAX_VALUE))));
+  }
+
+  /** An index's id is never used again, so its tombstones can outrank everything. */
+  private void purgeLedger(long id, Pace step) {
+    TableShape shape = engine.shape();
+    Walk.over(
+        LedgerCell.scan(engine.requests(), shape),
+        step,
+        cells ->
+            write(
+                cells.stream()
+                    .filter(cell -> cell.index() == id)
+                    .map(cell -> cell.entity(shape))
+                    .distinct()
+                    .map(
+                        entity ->
+                            new Mutation.Trim(
+                                entity, id, Mutation.Extent.EVERYTHING, 0, Long.MAX_VALUE))));
+  }
+
+  private CompletableFuture<Void> write(Stream<Mutation> mutations) {
+    return engine.context().store().write(mutations.toList());
+  }
+}

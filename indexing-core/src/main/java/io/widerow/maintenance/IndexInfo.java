@@ -1,0 +1,29 @@
+package io.widerow.maintenance;
+
+import io.widerow.index.Index;
+import io.widerow.index.IndexState;
+
+/**
+ * One version of one index, as the catalog has it.
+ *
+ * @param version 1, and higher for each replacement
+ * @param table the table that holds its rows
+ * @param built the share of the table that its build has covered, from 0 to 1
+ */
+public record IndexInfo(
+    Index definition, int version, IndexState state, String table, double built) {
+  public String name() {
+    return definition.name();
+  }
+
+  @Override
+  public String toString() {
+    return "%s: %s%s, version %s, in %s"
+        .formatted(
+            name(),
+            Readable.name(state),
+            state == IndexState.WRITE_ONLY ? " (" + (int) (100 * built) + "% built)" : "",
+            version,
+            table);
+  }
+}

@@ -1,0 +1,80 @@
+package io.widerow.maintenance;
+
+import com.google.common.collect.Lists;
+import io.widerow.index.IndexState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that is stored about one entity, decoded. Values are JSON text, and versions are
+ * microseconds since the epoch. The parts are read in turn, so a write may come between them.
+ *
+ * @param row null if there is no such entity
+ */
+public record Inspection(String key, @Nullable String row, List<InIndex> indexes) {
+
+  /**
+   * The entity's part in one index.
+   *
+   * @param intents the timestamps of writes that may still land
+   * @param rows for each key that the entity has or its ledger names
+   */
+  public record InIndex(
+      String name,
+      IndexState state,
+      @Nullable Long floor,
+      List<Long> intents,
+      List<Entry> records,
+      List<Row> rows) {}
+
+  /** A record of the ledger: rows with these keys may exist at this version. */
+  public record Entry(long version, List<String> keys) {}
+
+  /**
+   * An index row.
+   *
+   * @param version null if the row is absent
+   * @param ttl in seconds; 0 for none
+   * @param confirmed the covered values, if the row vouches for them
+   * @param problem what this one reading suggests is wrong with it
+   */
+  public record Row(
+      String key,
+      @Nullable Long version,
+      int ttl,
+      @Nullable String confirmed,
+      Finding.@Nullable Kind problem) {}
+
+  @Override
+  public String toString() {
+    List<String> lines =
+        Lists.newArrayList("entity " + key, "  " + (row == null ? "no such row" : row));
+    for (InIndex index : indexes) {
+      lines.add("index " + index.name + " (" + Readable.name(index.state) + ")");
+      if (index.floor != null) {
+        lines.add("  ledger floor  " + Readable.time(index.floor));
+      }
+      index.intents.forEach(intent -> lines.add("  ledger intent " + Readable.time(intent)));
+      index.records.forEach(
+          entry ->
+              lines.add(
+                  "  ledger record "
+                      + Readable.time(entry.version)
+                      + " "
+                      + (entry.keys.isEmpty()
+                          ? "no keys"
+                          : Readable.shortened(String.join(" ", entry.keys)))));
+      index.rows.forEach(stored -> lines.add("  index row     " + line(stored)));
+    }
+    return String.join("\n", lines);
+  }
+
+  private static String line(Row row) {
+    return (row.version == null ? "absent" : Readable.time(row.version))
+        + " "
+        + Readable.shortened(row.key)
+        + (row.ttl == 0 ? "" : ", expires in " + row.ttl + " s")
+        + (row.confirmed == null ? "" : ", confirmed " + Readable.shortened(row.confirmed))
+        + (row.problem == null ? "" : " <- " + Readable.name(row.problem));
+  }
+}

@@ -1,0 +1,108 @@
+package io.widerow.maintenance;
+
+import io.widerow.error.WiderowException;
+import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.entity.CellTimes;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.Lanes;
+import io.widerow.internal.index.RowId;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.write.Outlook;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one entity, as it was read, needs of one index.
+ *
+ * @param unindexable why it can have no rows, if it cannot
+ */
+record Needs(
+    BoundIndex index,
+    EntityKey entity,
+    EntityState state,
+    Outlook outlook,
+    @Nullable Finding unindexable) {
+
+  static Needs of(BoundIndex index, EntityKey entity, EntityState state) {
+    try {
+      Outlook outlook = Outlook.of(index, state, Lanes.ALL, false);
+      index.checkStorable(outlook.lifetimes().keySet(), entity);
+      return new Needs(index, entity, state, outlook, null);
+    } catch (WiderowException e) {
+      Outlook none = Outlook.of(index, EntityState.absent(index.shape(), entity), Lanes.ALL, false);
+      return new Needs(index, entity, state, none, Finding.unindexable(index, entity, e));
+    }
+  }
+
+  static CompletableFuture<Needs> read(Engine engine, BoundIndex index, EntityKey entity) {
+    return engine
+        .context()
+        .store()
+        .readEntity(entity, index.inputs(), true)
+        .thenApply(state -> of(index, entity, state));
+  }
+
+  Set<Bytes> keys() {
+    return outlook.current();
+  }
+
+  /** Its keys, and those that it may come to have as cells expire. */
+  Set<Bytes> allowedKeys() {
+    return outlook.lifetimes().keySet();
+  }
+
+  /** The rows through which a query reaches the entity under these keys. */
+  Stream<RowId> rowsOf(Collection<Bytes> keys) {
+    return keys.stream()
+        .flatMap(
+            key ->
+                index.placement().isBucketed()
+                    ? Stream.of(index.row(key, entity), index.directoryRow(key))
+                    : Stream.of(index.row(key, entity)));
+  }
+
+  boolean lacks(Bytes key, Map<RowId, StoredRow> rows) {
+    StoredRow row = rows.get(index.row(key, entity));
+    return row == null
+        || expiresEarly(key, row)
+        || (index.placement().isBucketed() && !rows.containsKey(index.directoryRow(key)));
+  }
+
+  /** A writer may know of an expiry that no read tells, so those cases are not judged. */
+  private boolean expiresEarly(Bytes key, StoredRow row) {
+    return row.ttl() > 0
+        && row.ttl() < outlook.lifetimes().getOrDefault(key, 0)
+        && !index.followsExistence()
+        && index.keyInputs().stream()
+            .allMatch(
+                column -> state.cells().get(column) == null || state.times().containsKey(column));
+  }
+
+  boolean isWronglyConfirmed(Bytes key, StoredRow row) {
+    if (!index.isCovering() || row.confirmed() == null) {
+      return false;
+    }
+    int trusted = outlook.trustedFor();
+    boolean outlivesEntity =
+        trusted > 0
+            && trusted != CellTimes.FOREVER
+            && (row.confirmedTtl() == 0 || row.confirmedTtl() > trusted);
+    return !keys().contains(key) || !row.confirmed().equals(outlook.covered()) || outlivesEntity;
+  }
+
+  /** Right, but slower to read than it could be. */
+  boolean couldBeConfirmed(Bytes key, StoredRow row) {
+    return row.confirmed() == null && keys().contains(key) && outlook.trustedFor() > 0;
+  }
+
+  long writtenAt() {
+    return state.writtenAt(index.inputs());
+  }
+}

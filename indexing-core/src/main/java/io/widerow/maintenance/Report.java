@@ -1,0 +1,56 @@
+package io.widerow.maintenance;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Maps;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a build, verify or repair met. Reports of different ranges add up with {@link #plus}.
+ *
+ * @param counts how many findings there were of each kind that had any
+ * @param examples the first {@link #MAX_EXAMPLES} of each kind
+ */
+public record Report(
+    long entities, long indexRows, Map<Finding.Kind, Long> counts, List<Finding> examples)
+    implements Serializable {
+  public static final int MAX_EXAMPLES = 20;
+
+  static final Report EMPTY = new Report(0, 0, Map.of(), List.of());
+
+  public Report {
+    counts = Maps.immutableEnumMap(counts);
+    examples = List.copyOf(examples);
+  }
+
+  public long count(Finding.Kind kind) {
+    return counts.getOrDefault(kind, 0L);
+  }
+
+  /** Whether nothing was found but what is pending. */
+  public boolean isClean() {
+    return counts.keySet().stream().allMatch(kind -> kind == Finding.Kind.PENDING);
+  }
+
+  public Report plus(Report other) {
+    Findings sum = new Findings();
+    sum.add(this);
+    sum.add(other);
+    return sum.report(entities + other.entities, indexRows + other.indexRows);
+  }
+
+  /** The numbers alone, which are safe to log. */
+  @Override
+  public String toString() {
+    return entities
+        + " entities, "
+        + (indexRows == 0 ? "" : indexRows + " index rows, ")
+        + (counts.isEmpty()
+            ? "nothing amiss"
+            : counts.entrySet().stream()
+                .map(count -> count.getValue() + " " + Readable.name(count.getKey()))
+                .collect(joining(", ")));
+  }
+}

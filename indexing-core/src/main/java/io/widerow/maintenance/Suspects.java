@@ -1,0 +1,93 @@
+package io.widerow.maintenance;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.engine.Engine;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.LedgerRecord;
+import io.widerow.internal.store.Mutation;
+import io.widerow.internal.write.Mender;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells damage from traffic. A scan's reads are no snapshot, so what looked wrong is read twice
+ * more, a moment apart, and is damage only if both readings show it and nothing was written
+ * between.
+ */
+record Suspects(Engine engine, Findings findings, boolean repairs) {
+  private static final Duration PAUSE = Duration.ofMillis(200);
+
+  /** What a reading says of one key; null if all is well. */
+  interface Judge {
+    Finding.@Nullable Kind of(Evidence evidence, Bytes key);
+  }
+
+  CompletableFuture<Void> examine(Needs scanned, List<Bytes> keys, Judge judge) {
+    Supplier<CompletableFuture<Evidence>> reading =
+        () -> Evidence.read(engine, scanned.index(), scanned.entity(), keys);
+    return reading
+        .get()
+        .thenCompose(
+            first ->
+                keys.stream().allMatch(key -> judge.of(first, key) == null)
+                    ? completedFuture(first)
+                    : engine
+                        .context()
+                        .environment()
+                        .delay(PAUSE)
+                        .thenCompose(done -> reading.get())
+                        .thenApply(
+                            second -> {
+                              keys.forEach(key -> record(first, second, key, judge));
+                              return second;
+                            }))
+        .thenCompose(latest -> repairs ? mend(latest, keys) : Futures.done());
+  }
+
+  private void record(Evidence first, Evidence second, Bytes key, Judge judge) {
+    Finding.Kind kind = judge.of(second, key);
+    if (kind != null) {
+      boolean steady = kind == judge.of(first, key) && second.agreesWith(first, key);
+      findings.add(
+          Finding.ofKey(
+              steady ? kind : Finding.Kind.PENDING,
+              second.needs().index(),
+              second.needs().entity(),
+              key));
+    }
+  }
+
+  /** The mender decides for itself what is safe to remove, so it is handed pending rows too. */
+  private CompletableFuture<Void> mend(Evidence evidence, List<Bytes> keys) {
+    Needs needs = evidence.needs();
+    List<LedgerRecord> rows = new ArrayList<>();
+    for (Bytes key : keys) {
+      StoredRow row = evidence.row(key);
+      if (row != null) {
+        rows.add(Mender.asRecord(needs.index(), key, row.version()));
+      }
+    }
+    if (needs.unindexable() == null) {
+      return engine.writer().mender().repair(needs.entity(), Map.of(needs.index(), rows));
+    }
+    // The mender refuses such an entity. Its rows may stay, but must not vouch for it.
+    return engine
+        .context()
+        .store()
+        .write(
+            rows.stream()
+                .<Mutation>map(
+                    row ->
+                        new Mutation.DoubtRow(
+                            needs.index().row(row.keys().get(0), needs.entity()), row.version()))
+                .toList());
+  }
+}

@@ -1,0 +1,132 @@
+package io.widerow.maintenance;
+
+import com.google.common.util.concurrent.RateLimiter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.Limiter;
+import io.widerow.internal.cql.TokenScan;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One scan of a table: several ranges at a time, within the rate limit, reporting its progress. */
+final class Walk {
+  private static final int PAGE = 500;
+  private static final int RANGES_PER_WORKER = 4;
+
+  /** Hears that every row of {@code range} up to {@code reached} has been dealt with. */
+  interface Marker {
+    CompletableFuture<Void> mark(TokenRange range, long reached);
+  }
+
+  private final Pace pace;
+  private final @Nullable RateLimiter limiter;
+  private final Map<TokenRange, Double> left = new LinkedHashMap<>();
+  private final LongAdder count = new LongAdder();
+  private final CompletableFuture<Void> outcome = new CompletableFuture<>();
+
+  /** {@code todo} is what is left of the pace's range. */
+  Walk(Pace pace, List<TokenRange> todo) {
+    this.pace = pace;
+    limiter = pace.rowsPerSecond() == 0 ? null : RateLimiter.create(pace.rowsPerSecond());
+    double total = todo.stream().mapToDouble(TokenRange::width).sum();
+    for (TokenRange range : todo) {
+      int parts = (int) Math.ceil(range.width() / total * pace.parallelism() * RANGES_PER_WORKER);
+      range.split(Math.max(1, parts)).forEach(part -> left.put(part, part.width()));
+    }
+  }
+
+  /** Gives each page to {@code action}, whose requests are grouped. Blocks, and counts the rows. */
+  @CanIgnoreReturnValue
+  static <T> long over(
+      TokenScan<T> scan, Pace pace, Function<List<T>, CompletableFuture<?>> action) {
+    return new Walk(pace, List.of(pace.range()))
+        .run(scan, action, (range, reached) -> Futures.done());
+  }
+
+  /** A failure or an interrupt stops every range at its next page. */
+  <T> long run(TokenScan<T> scan, Function<List<T>, CompletableFuture<?>> action, Marker marker) {
+    List<TokenRange> ranges = List.copyOf(left.keySet());
+    Limiter workers = new Limiter(pace.parallelism(), Integer.MAX_VALUE);
+    report();
+    try {
+      Futures.await(
+          () ->
+              Futures.all(
+                      ranges.stream()
+                          .map(range -> workers.run(() -> walk(scan, range, action, marker)))
+                          .toList())
+                  .thenRun(() -> outcome.complete(null))
+                  .thenCompose(done -> outcome));
+    } finally {
+      outcome.cancel(false);
+    }
+    return count.sum();
+  }
+
+  private <T> CompletableFuture<Void> walk(
+      TokenScan<T> scan,
+      TokenRange range,
+      Function<List<T>, CompletableFuture<?>> action,
+      Marker marker) {
+    if (outcome.isDone()) {
+      return Futures.done();
+    }
+    int pageSize =
+        limiter == null
+            ? PAGE
+            : Math.max(1, Math.min(PAGE, pace.rowsPerSecond() / (2 * pace.parallelism())));
+    return scan.run(
+            range.after(),
+            range.upTo(),
+            pageSize,
+            (rows, reached) ->
+                start(rows, action).thenCompose(done -> advance(range, reached, marker)))
+        .thenCompose(done -> advance(range, range.upTo(), marker))
+        .exceptionally(
+            failure -> {
+              outcome.completeExceptionally(Futures.cause(failure));
+              return null;
+            });
+  }
+
+  /** Off the driver's threads, since the rate limit blocks. */
+  private <T> CompletableFuture<Void> start(
+      List<T> rows, Function<List<T>, CompletableFuture<?>> action) {
+    return Futures.done()
+        .thenComposeAsync(
+            ready -> {
+              if (limiter != null) {
+                limiter.acquire(rows.size());
+              }
+              if (outcome.isDone()) {
+                return outcome;
+              }
+              count.add(rows.size());
+              List<CompletableFuture<?>> work = new ArrayList<>();
+              Burst.run(() -> work.add(action.apply(rows)));
+              return Futures.all(work);
+            },
+            Futures.THREADS);
+  }
+
+  private CompletableFuture<Void> advance(TokenRange range, long reached, Marker marker) {
+    return marker.mark(range, reached).thenRunAsync(() -> report(range, reached), Futures.THREADS);
+  }
+
+  private synchronized void report(TokenRange range, long reached) {
+    left.put(range, (double) range.upTo() - (double) reached);
+    report();
+  }
+
+  private synchronized void report() {
+    double rest = left.values().stream().mapToDouble(Double::doubleValue).sum();
+    pace.progress().accept(rest == 0 ? 1 : Math.max(0, 1 - rest / pace.range().width()));
+  }
+}
