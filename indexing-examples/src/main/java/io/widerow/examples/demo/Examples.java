@@ -9,10 +9,16 @@ public final class Examples {
 
   public static final ImmutableList<Example> ALL =
       ImmutableList.of(
+          new Example("wide-row", "The members of a department, in one sorted row", WideRow::run),
+          new Example("timeline", "Events by time UUID, in daily buckets", Timeline::run),
           new Example("one-to-one", "State names to codes, in one partition", OneToOne::run),
           new Example("one-to-few", "A few books for each seller", OneToFew::run),
           new Example("one-to-many", "A region's listings in date order", OneToMany::run),
           new Example("composite", "A key of several typed parts", Composite::run),
+          new Example(
+              "indexed-collections",
+              "JSON items, searched within containers",
+              JsonCollections::run),
           new Example("global", "The value as the partition key", Global::run),
           new Example("covering", "Answers from the index alone", CoveringIndex::run),
           new Example("keywords", "Search by word or word prefix", Keywords::run),
