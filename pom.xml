@@ -15,6 +15,7 @@
     <module>indexing-examples/server</module>
     <module>indexing-examples</module>
     <module>integration-tests</module>
+    <module>examples/spring-boot</module>
   </modules>
 
   <properties>
