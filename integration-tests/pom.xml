@@ -38,6 +38,18 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>src/test/java/**/*.java</include>
+              <include>consumer/src/main/java/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -57,6 +69,10 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <widerow.soak>${widerow.soak}</widerow.soak>
+            <!-- For the Maven that ConsumerIT starts. -->
+            <maven.home>${maven.home}</maven.home>
+            <widerow.localRepository>${settings.localRepository}</widerow.localRepository>
+            <widerow.version>${project.version}</widerow.version>
           </systemPropertyVariables>
         </configuration>
         <executions>

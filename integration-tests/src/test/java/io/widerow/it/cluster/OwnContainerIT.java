@@ -1,8 +1,12 @@
 package io.widerow.it.cluster;
 
+import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import io.widerow.IndexedTable;
+import io.widerow.Widerow;
+import io.widerow.index.Index;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -12,6 +16,8 @@ import org.testcontainers.cassandra.CassandraContainer;
 /** The test that docs/clusters.md shows. */
 @EnabledIf("io.widerow.examples.cluster.ContainerCluster#dockerAnswers")
 class OwnContainerIT {
+  record User(int id, String email) {}
+
   static final CassandraContainer cassandra = new CassandraContainer("cassandra:5.0.9");
   static CqlSession session;
 
@@ -36,10 +42,16 @@ class OwnContainerIT {
   }
 
   @Test
-  void aSavedUserIsFound() {
-    session.execute("INSERT INTO app.users (id, email) VALUES (1, 'ana@example.com')");
+  void aUserIsFoundByTheirNewEmailOnly() {
+    Index byEmail = Index.named("by_email").on("email").build();
+    try (IndexedTable<User> users =
+        Widerow.on(session).table("app", "users", User.class).indexes(byEmail).open()) {
+      users.save(new User(1, "ana@example.com"));
+      users.update(1).set("email", "ana@example.org").execute();
 
-    assertThat(session.execute("SELECT email FROM app.users WHERE id = 1").one().getString(0))
-        .isEqualTo("ana@example.com");
+      assertThat(users.find(where("email").is("ana@example.org")).list())
+          .containsExactly(new User(1, "ana@example.org"));
+      assertThat(users.find(where("email").is("ana@example.com")).list()).isEmpty();
+    }
   }
 }

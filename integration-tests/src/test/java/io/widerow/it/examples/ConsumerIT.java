@@ -1,0 +1,130 @@
+package io.widerow.it.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import io.widerow.it.support.TestKeyspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds and runs the README's example as a user's project, outside the checkout. */
+class ConsumerIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+  private static final String VERSION = System.getProperty("widerow.version");
+
+  @TempDir Path project;
+  @TempDir Path repository;
+
+  @Test
+  void theLibraryAloneRunsTheQuickStartAndBringsNoServerOrTestJars() throws Exception {
+    copy(Path.of("consumer/pom.xml"), project.resolve("pom.xml"));
+    copy(ReadmeTest.QUICK_START, project.resolve("src/main/java/QuickStart.java"));
+    installLibrary();
+
+    run(
+        Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+        "-B",
+        "-q",
+        "-Dmaven.repo.local=" + repository,
+        "-Dwiderow.version=" + VERSION,
+        "-Dmdep.outputFile=classpath",
+        "compile",
+        "dependency:build-classpath");
+    String classPath = Files.readString(project.resolve("classpath"));
+    List<String> output =
+        run(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Ddatastax-java-driver.basic.contact-points.0=" + keyspace.contactPoint(),
+            "-Ddatastax-java-driver.basic.load-balancing-policy.local-datacenter="
+                + keyspace.cluster().localDatacenter(),
+            "-Ddatastax-java-driver.basic.request.timeout=30s",
+            "-cp",
+            "target/classes" + File.pathSeparator + classPath,
+            "QuickStart");
+
+    assertThat(output)
+        .containsSequence(
+            "[User[id=1, email=ana@example.com, city=Recife, age=31]]",
+            "[User[id=2, email=bob@example.com, city=Recife, age=45]]",
+            "[User[id=1, email=ana@example.com, city=Recife, age=31]]");
+    assertThat(
+            Splitter.on(File.pathSeparator)
+                .splitToStream(classPath)
+                .map(jar -> Path.of(jar).getFileName().toString()))
+        .contains("indexing-core-" + VERSION + ".jar")
+        .anyMatch(jar -> jar.startsWith("java-driver-core-4."))
+        .noneMatch(
+            jar ->
+                jar.matches("(cassandra-all|cassandra-driver|testcontainers|junit|micrometer).*"));
+  }
+
+  @AfterEach
+  void cleanUp() throws IOException {
+    try (Stream<Path> entries = Files.walk(repository, 2)) {
+      for (Path link : entries.filter(Files::isSymbolicLink).toList()) {
+        Files.delete(link);
+      }
+    }
+    keyspace.ddl("DROP KEYSPACE IF EXISTS quickstart");
+  }
+
+  /**
+   * Into a repository that links to the user's own for all but io.widerow, which stays untouched.
+   */
+  private void installLibrary() throws IOException {
+    Path own = Path.of(System.getProperty("widerow.localRepository"));
+    linkAllBut("io", own, repository);
+    linkAllBut("widerow", own.resolve("io"), Files.createDirectory(repository.resolve("io")));
+    install("../pom.xml", "widerow-parent", "pom");
+    install("../indexing-core/pom.xml", "indexing-core", "pom");
+    install("../indexing-core/target/indexing-core-" + VERSION + ".jar", "indexing-core", "jar");
+  }
+
+  private void install(String file, String artifact, String type) throws IOException {
+    copy(
+        Path.of(file),
+        repository.resolve(
+            Path.of("io", "widerow", artifact, VERSION, artifact + "-" + VERSION + "." + type)));
+  }
+
+  private static void linkAllBut(String name, Path from, Path to) throws IOException {
+    try (Stream<Path> entries = Files.list(from)) {
+      for (Path entry : entries.filter(each -> !each.endsWith(name)).toList()) {
+        Files.createSymbolicLink(to.resolve(entry.getFileName()), entry);
+      }
+    }
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    Files.createDirectories(to.getParent());
+    Files.copy(from, to);
+  }
+
+  private List<String> run(String... command) throws IOException, InterruptedException {
+    Path log = project.resolve("output");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(project.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
+    Process process = builder.start();
+    try {
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ended", command[0]).isTrue();
+      assertThat(process.exitValue()).as("%s", Files.readString(log)).isZero();
+      return Files.readAllLines(log);
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+}
