@@ -15,6 +15,8 @@ public final class Examples {
           new Example("one-to-few", "A few books for each seller", OneToFew::run),
           new Example("one-to-many", "A region's listings in date order", OneToMany::run),
           new Example("composite", "A key of several typed parts", Composite::run),
+          new Example("dynamic-composite", "Indexes added with no DDL", DynamicComposite::run),
+          new Example("three-table", "Entity, index and ledger, decoded", ThreeTable::run),
           new Example(
               "indexed-collections",
               "JSON items, searched within containers",

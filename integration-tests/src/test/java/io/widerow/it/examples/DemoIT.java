@@ -57,6 +57,8 @@ class DemoIT {
             "one-to-few",
             "one-to-many",
             "composite",
+            "dynamic-composite",
+            "three-table",
             "indexed-collections",
             "global",
             "covering",

@@ -73,6 +73,39 @@ class PatternsIT {
   }
 
   @Test
+  void dynamicIndexesAreAddedToOneSharedTable() {
+    assertThat(run("dynamic-composite"))
+        .containsExactly(
+            "Names before w: [bolt, hinge]",
+            "Over 10 g, heaviest first: [hinge, bolt]",
+            "By day, then heaviest: [washer, hinge, bolt]",
+            "by_name is kept in parts_idx",
+            "by_weight is kept in parts_idx",
+            "by_day is kept in parts_idx");
+  }
+
+  @Test
+  void theThreeTablesAgreeAfterAnUpdateAndARace() {
+    List<String> lines =
+        run("three-table").stream().map(line -> line.replaceAll(" at [\\d:.]+$", "")).toList();
+    String winner = keyspace.session().execute("SELECT city FROM people").one().getString(0);
+
+    assertThat(lines.subList(1, 5)).isEqualTo(threeTables("Oslo"));
+    assertThat(lines.subList(6, 10)).isEqualTo(threeTables("Rome"));
+    assertThat(winner).isIn("Lima", "Lagos");
+    // The loser may leave a stale row, which no query returns.
+    assertThat(lines.subList(11, lines.size())).containsAll(threeTables(winner));
+  }
+
+  private static List<String> threeTables(String city) {
+    return List.of(
+        "  people                {\"id\":1,\"city\":\"" + city + "\"}",
+        "  people_idx_by_city    [\"" + city + "\"]",
+        "  people_index_entries  [\"" + city + "\"]",
+        "  found under           [" + city + "]");
+  }
+
+  @Test
   void indexedCollectionsAreSearchedWithinEachContainer() {
     assertThat(run("indexed-collections"))
         .containsExactly(
