@@ -2,6 +2,7 @@ package io.widerow.examples.cli;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.base.Throwables;
+import io.widerow.error.WiderowException;
 import io.widerow.examples.cities.CitiesFileException;
 import io.widerow.examples.cluster.ClusterException;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Errors {
           CitiesFileException.class,
           CommandException.class,
           ClusterException.class,
+          WiderowException.class,
           DriverException.class);
 
   private Errors() {}
