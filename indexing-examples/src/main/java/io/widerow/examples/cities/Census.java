@@ -29,6 +29,9 @@ public final class Census {
 
   /** One for each indexed field that some lines lack: a misspelt field must not pass unseen. */
   public List<String> warnings() {
+    if (lines == 0) {
+      return List.of("the file holds no places");
+    }
     return gaps.entrySet().stream()
         .map(
             gap ->

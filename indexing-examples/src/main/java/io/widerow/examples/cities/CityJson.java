@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import java.text.Normalizer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the fields of one line. Unknown fields are ignored; a wrong type is never coerced. */
@@ -50,7 +51,8 @@ final class CityJson {
         text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE),
         "\"%s\" holds half of a surrogate pair",
         field);
-    return text;
+    // "ã" is one letter, whether it was saved as one code point or as two.
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   /** Takes 1500.0 too: data frames write a column with gaps that way. */

@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ class CitiesFileTest {
         List.of(
             CLEAN,
             CLEAN.strip(),
+            Normalizer.normalize(CLEAN, Normalizer.Form.NFD),
             "\uFEFF" + CLEAN,
             CLEAN.replace("\n", "\r\n"),
             CLEAN.replace("\n", "\r"),
@@ -50,6 +52,8 @@ class CitiesFileTest {
     assertThat(read("a.jsonl", CLEAN.getBytes(UTF_16))).isEqualTo(CITIES);
     assertThat(read("A.JSONL.GZ", gzip(CLEAN))).isEqualTo(CITIES);
     assertThat(read("empty.jsonl", new byte[0])).isEmpty();
+    assertThat(Census.of(folder.resolve("empty.jsonl")).warnings())
+        .containsExactly("the file holds no places");
   }
 
   @ParameterizedTest
