@@ -47,10 +47,16 @@ public final class RetryingStore implements Store {
                           m ->
                               m instanceof Mutation.WriteEntity write
                                   && !write.change().isIdempotent());
-              return repeatable
-                  ? retry(environment, failure, () -> store.write(mutations), 1)
+              List<Mutation> again = mutations.stream().filter(m -> !isPerishable(m)).toList();
+              return repeatable && !again.isEmpty()
+                  ? retry(environment, failure, () -> store.write(again), 1)
                   : failedFuture(failure);
             });
+  }
+
+  /** Sent later with the same TTL, a confirmation could outlive the cells that it vouches for. */
+  private static boolean isPerishable(Mutation mutation) {
+    return mutation instanceof Mutation.ConfirmRow confirm && confirm.ttl() > 0;
   }
 
   @Override

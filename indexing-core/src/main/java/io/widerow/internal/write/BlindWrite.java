@@ -41,6 +41,15 @@ final class BlindWrite {
     }
   }
 
+  /** The write's TTL ran out while it waited for its unique values. */
+  static final class Overdue extends WiderowException {
+    private static final long serialVersionUID = 1;
+
+    Overdue() {
+      super("the write took longer than its TTL");
+    }
+  }
+
   private enum Stage {
     UNSENT,
     SENT,
@@ -50,6 +59,7 @@ final class BlindWrite {
   private final WriteContext context;
   private final Sweeper sweeper;
   private final IndexSet view;
+  private final TimedChange write;
   private final Change change;
   private final long timestamp;
   private final Map<BoundIndex, LedgerRecord> records = new LinkedHashMap<>();
@@ -60,14 +70,14 @@ final class BlindWrite {
       WriteContext context,
       Sweeper sweeper,
       IndexSet view,
-      Change change,
-      long timestamp,
+      TimedChange write,
       Map<BoundIndex, Set<Bytes>> keys) {
     this.context = context;
     this.sweeper = sweeper;
     this.view = view;
-    this.change = change;
-    this.timestamp = timestamp;
+    this.write = write;
+    change = write.change();
+    timestamp = write.timestamp();
     keys.forEach(
         (index, ofIndex) -> records.put(index, LedgerRecord.ofKeys(0, timestamp, ofIndex)));
   }
@@ -95,7 +105,7 @@ final class BlindWrite {
 
   CompletableFuture<Void> writeEntity(List<Mutation> alongside) {
     List<Mutation> mutations = new ArrayList<>();
-    mutations.add(new Mutation.WriteEntity(change, timestamp));
+    mutations.add(new Mutation.WriteEntity(write.asOf(context.nowSeconds()), timestamp));
     mutations.addAll(alongside);
     records.forEach(
         (index, record) -> mutations.add(Sweep.put(context, index, change.key(), record)));
@@ -115,6 +125,8 @@ final class BlindWrite {
   private CompletableFuture<Void> send(List<Mutation> mutations) {
     if (!view.isValidAt(context.environment().nanoTime())) {
       return failedFuture(new ViewLapsed());
+    } else if (write.isOverdue(context)) {
+      return failedFuture(new Overdue());
     }
     stage = Stage.SENT;
     return context.store().write(mutations);

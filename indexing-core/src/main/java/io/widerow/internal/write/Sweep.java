@@ -56,7 +56,10 @@ final class Sweep {
   void landed(BoundIndex index, LedgerRecord record, int ttl) {
     Part part = part(index);
     part.know(record);
-    if (part.latest == null || record.version() >= part.latest.version()) {
+    if (record.equals(part.latest)) {
+      // At one timestamp the later expiry wins.
+      part.latestTtl = Math.max(part.latestTtl, ttl);
+    } else if (part.latest == null || record.version() >= part.latest.version()) {
       part.latest = record;
       part.latestTtl = ttl;
     }

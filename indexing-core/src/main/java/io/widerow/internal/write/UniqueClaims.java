@@ -55,7 +55,7 @@ final class UniqueClaims {
 
   /** Runs a write through the normal protocols. */
   interface Applier {
-    CompletableFuture<Void> apply(Change change, long timestamp);
+    CompletableFuture<Void> apply(TimedChange write);
   }
 
   private record Value(BoundIndex index, Bytes key) {}
@@ -63,8 +63,7 @@ final class UniqueClaims {
   private final WriteContext context;
   private final Finder finder;
   private final TableShape shape;
-  private final Change change;
-  private final long timestamp;
+  private final TimedChange write;
   private final Applier applier;
   // By a hash, so that the claims table holds no value in its keys.
   private final NavigableMap<Bytes, Value> values;
@@ -76,29 +75,23 @@ final class UniqueClaims {
       WriteContext context,
       Finder finder,
       TableShape shape,
-      Change change,
-      long timestamp,
+      TimedChange write,
       Applier applier,
       NavigableMap<Bytes, Value> values) {
     this.context = context;
     this.finder = finder;
     this.shape = shape;
-    this.change = change;
-    this.timestamp = timestamp;
+    this.write = write;
     this.applier = applier;
     this.values = values;
   }
 
   static CompletableFuture<Void> write(
-      WriteContext context,
-      Finder finder,
-      IndexSet view,
-      Change change,
-      long timestamp,
-      Applier applier) {
+      WriteContext context, Finder finder, IndexSet view, TimedChange write, Applier applier) {
+    Change change = write.change();
     NavigableMap<Bytes, Value> values = claimedBy(view, change);
     if (values.isEmpty()) {
-      return applier.apply(change, timestamp);
+      return applier.apply(write);
     } else if (values.size() > MAX_VALUES || !change.isIdempotent()) {
       throw new InvalidInputException(
           "A write may set at most "
@@ -106,7 +99,13 @@ final class UniqueClaims {
               + " unique values, and cannot also append to a list");
     }
     UniqueClaims claims =
-        new UniqueClaims(context, finder, view.shape(), change, timestamp, applier, values);
+        new UniqueClaims(
+            context,
+            finder,
+            view.shape(),
+            write.expiringFrom(context.nowSeconds()),
+            applier,
+            values);
     return Futures.loop(claims::attempt).exceptionallyCompose(claims::explain);
   }
 
@@ -176,7 +175,7 @@ final class UniqueClaims {
             .map(
                 value ->
                     finder
-                        .isHeld(value.index, value.key, change.key())
+                        .isHeld(value.index, value.key, write.change().key())
                         .thenAccept(
                             held -> {
                               if (held) {
@@ -187,11 +186,7 @@ final class UniqueClaims {
   }
 
   private CompletableFuture<Claim> commit(Claim reservation) {
-    Claim committed =
-        new Claim(
-            reservation.token(),
-            reservation.first(),
-            StoredWrite.encode(change, timestamp, context.nowSeconds()));
+    Claim committed = new Claim(reservation.token(), reservation.first(), write.encode());
     boolean before = mayBeCommitted;
     mayBeCommitted = true;
     return context
@@ -210,7 +205,7 @@ final class UniqueClaims {
   /** If the write fails, the claims stay: it may yet land, and the next claimant will replay it. */
   private CompletableFuture<Void> finish(Claim committed, List<Bytes> reserved) {
     return applier
-        .apply(change, timestamp)
+        .apply(write)
         .thenCompose(done -> context.inBackground(shape, release(committed, reserved)));
   }
 
@@ -282,8 +277,8 @@ final class UniqueClaims {
   }
 
   private CompletableFuture<Void> end(Claim first) {
-    Bytes write = first.write();
-    return (write == null ? Futures.done() : replay(write))
+    Bytes stored = first.write();
+    return (stored == null ? Futures.done() : replay(stored))
         .thenCompose(done -> context.store().swapClaim(first.first(), first, null))
         .thenAccept(found -> {});
   }
@@ -297,21 +292,20 @@ final class UniqueClaims {
         .current()
         .thenCompose(
             view -> {
-              StoredWrite write = StoredWrite.decode(view.shape(), stored, context.nowSeconds());
-              return write.timestamp() < context.horizon(shape)
+              TimedChange theirs = TimedChange.decode(view.shape(), stored);
+              return theirs.timestamp() < context.horizon(shape)
                   ? Futures.done()
-                  : applier.apply(write.change(), write.timestamp());
+                  : applier.apply(theirs);
             })
         .exceptionallyCompose(
-            e ->
-                Futures.cause(e) instanceof InvalidInputException || isInvalid(Futures.cause(e))
-                    ? Futures.done()
-                    : failedFuture(e));
+            e -> canNeverLand(Futures.cause(e)) ? Futures.done() : failedFuture(e));
   }
 
-  private static boolean isInvalid(Throwable failure) {
-    return RetryingStore.has(failure, RequestFailedException.Reason.REJECTED)
-        && !(failure.getCause() instanceof UnauthorizedException);
+  private static boolean canNeverLand(Throwable failure) {
+    return failure instanceof InvalidInputException
+        || failure instanceof BlindWrite.Overdue
+        || (RetryingStore.has(failure, RequestFailedException.Reason.REJECTED)
+            && !(failure.getCause() instanceof UnauthorizedException));
   }
 
   private CompletableFuture<Void> explain(Throwable failure) {
@@ -321,7 +315,7 @@ final class UniqueClaims {
     return failedFuture(
         cause instanceof WriteFailedException || (certain && !mayBeCommitted)
             ? cause
-            : new WriteFailedException(mayBeCommitted, timestamp, cause));
+            : new WriteFailedException(mayBeCommitted, write.timestamp(), cause));
   }
 
   /** Another write's claim is in the way, or has removed this one's. */

@@ -70,14 +70,18 @@ public final class Writer {
         permits.run(
             () -> {
               Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
-              UniqueClaims.Applier applier = (some, at) -> apply(some, at, cleanUps, 1);
+              UniqueClaims.Applier applier = some -> apply(some, cleanUps, 1);
               CompletableFuture<Void> applied =
                   views
                       .current()
                       .thenCompose(
                           view ->
                               UniqueClaims.write(
-                                  context, finder, view, change, timestamp, applier));
+                                  context,
+                                  finder,
+                                  view,
+                                  new TimedChange(change, timestamp, 0),
+                                  applier));
               return applied
                   .handle(
                       (done, failure) ->
@@ -114,7 +118,8 @@ public final class Writer {
 
   /** Gives the answer, and adds what goes on after it to {@code cleanUps}. */
   private CompletableFuture<Void> apply(
-      Change change, long timestamp, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+      TimedChange write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+    Change change = write.change();
     return views
         .current()
         .thenCompose(
@@ -128,11 +133,8 @@ public final class Writer {
                   isAnnounced(view, change)
                       ? turns.run(
                           change.key(),
-                          () ->
-                              views
-                                  .current()
-                                  .thenCompose(latest -> run(latest, change, timestamp, answer)))
-                      : Futures.call(() -> run(view, change, timestamp, answer));
+                          () -> views.current().thenCompose(latest -> run(latest, write, answer)))
+                      : Futures.call(() -> run(view, write, answer));
               Futures.onDone(
                   run,
                   (swept, failure) -> {
@@ -146,7 +148,7 @@ public final class Writer {
         .exceptionallyCompose(
             failure ->
                 Futures.cause(failure) instanceof BlindWrite.ViewLapsed && starts < MAX_STARTS
-                    ? apply(change, timestamp, cleanUps, starts + 1)
+                    ? apply(write, cleanUps, starts + 1)
                     : failedFuture(failure));
   }
 
@@ -161,11 +163,11 @@ public final class Writer {
 
   /** Completes when the entity's turn is over, with a future of the sweep. */
   private CompletableFuture<CompletableFuture<Void>> run(
-      IndexSet view, Change change, long timestamp, CompletableFuture<Void> answer) {
+      IndexSet view, TimedChange write, CompletableFuture<Void> answer) {
+    Change change = write.change();
     Map<BoundIndex, Set<Bytes>> keys = checkedKeys(view, change);
     BlindWrite blind =
-        new BlindWrite(
-            context, sweeper, view, change, timestamp, Maps.filterKeys(keys, BoundIndex::isBlind));
+        new BlindWrite(context, sweeper, view, write, Maps.filterKeys(keys, BoundIndex::isBlind));
     List<BoundIndex> announcedIndexes =
         keys.keySet().stream().filter(index -> !index.isBlind()).toList();
     if (announcedIndexes.isEmpty()) {
@@ -173,10 +175,10 @@ public final class Writer {
       answerAfter(written, view, blind, answer);
       return written.handle((done, failure) -> blind.swept());
     }
-    Intent intent = ids.intent(change.key(), timestamp);
+    Intent intent = ids.intent(change.key(), write.timestamp());
     List<Track> tracks =
         announcedIndexes.stream()
-            .map(index -> Track.ofWrite(context, index, change, intent))
+            .map(index -> Track.ofWrite(context, index, write, intent))
             .toList();
     AnnouncedWrite announced = new AnnouncedWrite(context, ids, change.key(), tracks);
     answerAfter(announced.answer(), view, blind, answer);
