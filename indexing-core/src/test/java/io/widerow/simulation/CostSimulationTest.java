@@ -1,0 +1,66 @@
+package io.widerow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The steps that a write takes when nothing races with it, as {@code docs/promises.md} lists them.
+ */
+class CostSimulationTest {
+  @ParameterizedTest
+  @CsvSource({
+    "BLIND, new, 2, 1",
+    "BLIND, whole, 2, 3",
+    "BLIND, delete, 1, 3",
+    "COVERING, new, 6, 2",
+    "COVERING, whole, 6, 2",
+    "COVERING, partial, 7, 2",
+    "COVERING, delete, 6, 2",
+    "COMPOSITE, new, 6, 1",
+    "COMPOSITE, whole, 6, 2",
+    "COMPOSITE, partial, 7, 2",
+    "COMPOSITE, delete, 5, 2",
+  })
+  void aWriteTakesTheDocumentedSteps(
+      Scenario scenario, String kind, int beforeTheAnswer, int afterIt) {
+    Simulation world = new Simulation(scenario, 0, null);
+    Client client = world.newClient(0);
+    EntityKey key = scenario.keys.get(0);
+    if (!kind.equals("new")) {
+      world.alone(
+          world.write(
+              client, set(scenario, Change.Kind.SAVE, scenario.columns, 1), Scheduler.START));
+    }
+    Change change =
+        switch (kind) {
+          case "delete" -> Change.delete(key);
+          case "partial" -> set(scenario, Change.Kind.UPDATE, scenario.columns.subList(0, 1), 2);
+          default -> set(scenario, Change.Kind.SAVE, scenario.columns, 2);
+        };
+    world.network.steps = 0;
+    AtomicInteger atTheAnswer = new AtomicInteger();
+
+    world.alone(
+        world
+            .write(client, change, Scheduler.START + 1)
+            .thenRun(() -> atTheAnswer.set(world.network.steps)));
+
+    assertThat(atTheAnswer).hasValue(beforeTheAnswer);
+    assertThat(world.network.steps).isEqualTo(beforeTheAnswer + afterIt);
+  }
+
+  private static Change set(Scenario scenario, Change.Kind kind, List<Column> columns, int value) {
+    List<Change.Edit> edits =
+        columns.stream()
+            .map(column -> Change.Edit.set(column, scenario.shape.encode(column, value)))
+            .toList();
+    return new Change(kind, scenario.keys.get(0), edits, 0);
+  }
+}

@@ -1,0 +1,186 @@
+package io.widerow.simulation;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.widerow.error.RequestFailedException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Carries requests to the replicas, with the faults that are switched on. */
+final class Network {
+  /** The longest that a write may take to reach its coordinator, which starts its TTL. */
+  static final long MAX_DELAY = 4 * Scheduler.SECOND;
+
+  private static final RequestFailedException TIME_OUT =
+      new RequestFailedException(RequestFailedException.Reason.UNKNOWN_OUTCOME, "timed out", null);
+  private static final RequestFailedException UNAVAILABLE =
+      new RequestFailedException(RequestFailedException.Reason.UNAVAILABLE, "unavailable", null);
+
+  /** Cells that land on a replica together. */
+  record Update(
+      Row row, List<Cell> cells, long firstSent, Supplier<String> name, Runnable onLanding) {}
+
+  private final Scheduler scheduler;
+
+  /** The share of requests that reach the replicas one by one, and so tear or are left on two. */
+  double spread;
+
+  double failureRate;
+
+  /** One for each read, conditional write, or group of statements sent together. */
+  int steps;
+
+  Network(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  CompletableFuture<Void> write(Client client, List<Update> updates) {
+    CompletableFuture<Void> reply = new CompletableFuture<>();
+    boolean fails = fails(client);
+    if (fails && scheduler.chance(0.2)) {
+      return fail(client, UNAVAILABLE);
+    }
+    AtomicInteger unacknowledged = new AtomicInteger(updates.size());
+    for (Update update : updates) {
+      Runnable acknowledge =
+          () -> {
+            if (unacknowledged.decrementAndGet() == 0 && !fails) {
+              client.later(() -> reply.complete(null));
+            }
+          };
+      if (fails) {
+        int replicas = scheduler.random.nextInt(Row.ALL_REPLICAS + 1);
+        scheduler.post(scheduler.chance(0.5) ? client : update, () -> land(update, replicas));
+      } else {
+        deliver(client, update, acknowledge);
+      }
+    }
+    return fails ? fail(client, TIME_OUT) : reply;
+  }
+
+  private void deliver(Client client, Update update, Runnable acknowledge) {
+    int quorum = scheduler.chance(spread) ? anyQuorum() : Row.ALL_REPLICAS;
+    int first = Integer.lowestOneBit(quorum);
+    Runnable rest =
+        () -> {
+          // What a dead client has sent may be lost.
+          land(update, client.isDead() ? scheduler.random.nextInt(Row.ALL_REPLICAS + 1) : quorum);
+          acknowledge.run();
+        };
+    if (quorum == Row.ALL_REPLICAS) {
+      scheduler.post(client, rest);
+      return;
+    }
+    scheduler.post(
+        client,
+        () -> {
+          land(update, first);
+          scheduler.post(client, rest);
+          if (scheduler.chance(0.3)) {
+            scheduler.post(update, () -> land(update, Row.ALL_REPLICAS & ~quorum));
+          }
+        });
+  }
+
+  void land(Update update, int replicas) {
+    if (replicas == 0) {
+      return;
+    }
+    for (Cell cell : update.cells) {
+      if (cell.ttl > 0 && cell.replicas == 0) {
+        cell.expiresAt =
+            Math.min(scheduler.now(), update.firstSent + MAX_DELAY) / Scheduler.SECOND + cell.ttl;
+        scheduler.expectExpiry(cell.expiresAt);
+      }
+    }
+    scheduler.log(() -> "  on " + Trace.ofReplicas(replicas) + " lands " + update.name.get());
+    update.row.store(update.cells, replicas);
+    update.onLanding.run();
+  }
+
+  /**
+   * Reads two replicas, perhaps at different moments, and merges them. As with blocking read
+   * repair, both have the merged cells before the reply.
+   */
+  <T> CompletableFuture<T> read(
+      Client client, Supplier<List<Row>> rows, Function<Map<Row, List<Cell>>, T> result) {
+    if (fails(client)) {
+      return fail(client, TIME_OUT);
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    int quorum = anyQuorum();
+    int early = scheduler.chance(spread) ? Integer.lowestOneBit(quorum) : 0;
+    Map<Row, List<Cell>> merged = new LinkedHashMap<>();
+    Runnable finish =
+        () -> {
+          collect(rows.get(), quorum & ~early, merged);
+          merged.forEach((row, cells) -> row.store(cells, quorum));
+          T value = result.apply(merged);
+          client.later(() -> reply.complete(value));
+        };
+    if (early == 0) {
+      scheduler.post(client, finish);
+    } else {
+      scheduler.post(
+          client,
+          () -> {
+            collect(rows.get(), early, merged);
+            scheduler.log(() -> client + " starts a read on " + Trace.ofReplicas(early));
+            // Another actor, so that others tend to get in between.
+            scheduler.post(merged, finish);
+          });
+    }
+    return reply;
+  }
+
+  private static void collect(List<Row> rows, int replicas, Map<Row, List<Cell>> merged) {
+    for (Row row : rows) {
+      merged.merge(
+          row,
+          row.on(replicas),
+          (early, late) -> Lists.newArrayList(Iterables.concat(early, late)));
+    }
+  }
+
+  /** A conditional write or a serial read. One that times out may take effect, even later. */
+  <T> CompletableFuture<T> serially(Client client, Supplier<T> operation) {
+    if (fails(client)) {
+      if (scheduler.chance(0.6)) {
+        scheduler.post(scheduler.chance(0.5) ? client : operation, operation::get);
+      }
+      return fail(client, TIME_OUT);
+    }
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    scheduler.post(
+        client,
+        () -> {
+          T value = operation.get();
+          client.later(() -> reply.complete(value));
+        });
+    return reply;
+  }
+
+  private boolean fails(Client client) {
+    steps++;
+    return client.isCutOff() || scheduler.chance(failureRate);
+  }
+
+  private <T> CompletableFuture<T> fail(Client client, RequestFailedException failure) {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    client.later(
+        () -> {
+          scheduler.log(() -> client + " hears: " + failure.getMessage());
+          reply.completeExceptionally(failure);
+        });
+    return reply;
+  }
+
+  private int anyQuorum() {
+    return Row.QUORUMS[scheduler.random.nextInt(Row.QUORUMS.length)];
+  }
+}

@@ -1,0 +1,250 @@
+package io.widerow.simulation;
+
+import io.widerow.error.UniqueViolationException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.index.BoundIndex;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The story of one seed: a calm or a stormy run, a recovery, and what must be true after each. */
+final class Schedule {
+  /** Close together, so that timestamps tie with each other and with raised versions. */
+  private static final List<Integer> OFFSETS = List.of(5, 10, 11, 12, 13, 20, 21, 30, 40);
+
+  private static final long LONGEST_LIFE = 200;
+
+  private final Simulation world;
+  private final Scheduler dice;
+  private final Workload workload;
+  private final List<Client> clients = new ArrayList<>();
+  private long latest = Scheduler.START + Collections.max(OFFSETS);
+
+  private Schedule(Simulation world) {
+    this.world = world;
+    dice = world.scheduler;
+    workload = new Workload(world.scenario, dice);
+  }
+
+  /** Throws a {@link Violation} if a promise breaks. */
+  static void run(Simulation world) {
+    Schedule schedule = new Schedule(world);
+    if (schedule.dice.chance(0.1)) {
+      schedule.calm();
+    } else {
+      schedule.stormy();
+    }
+  }
+
+  /** With no fault and no race, nothing stale stays, and nobody has to ask. */
+  private void calm() {
+    List<Client> writers = List.of(world.newClient(0), world.newClient(0));
+    for (int i = 0; i < 5; i++) {
+      world.alone(
+          world.write(dice.anyOf(writers), workload.change(workload.entity()), nextTimestamp()));
+      if (workload.hasTtls()) {
+        world.sleep(dice.oneOf(0, 2, 30));
+      } else {
+        world.oracle.checkNothingStale("after a write", index -> true);
+      }
+    }
+    world.sleep(LONGEST_LIFE);
+    world.oracle.checkNothingStale("after expiry", this::expiresByItself);
+    if (workload.hasTtls()) {
+      world.scenario.keys.forEach(entity -> world.alone(world.backfill(writers.get(0), entity)));
+      world.oracle.checkNothingStale("after expiry and a settle", index -> true);
+    }
+  }
+
+  /**
+   * Where some cells have a TTL and others none, the library is not told when one element of a
+   * collection goes, or a row as a whole. Those rows wait for a settle.
+   */
+  private boolean expiresByItself(BoundIndex index) {
+    return !(index.followsExistence() || index.keyInputs().stream().anyMatch(Column::isMultiCell))
+        || world.history.writes.stream()
+                .map(write -> write.change)
+                .filter(change -> change.kind() != Change.Kind.DELETE)
+                .map(change -> change.ttl() > 0)
+                .distinct()
+                .count()
+            < 2;
+  }
+
+  private void stormy() {
+    Client steward = world.newClient(0);
+    EntityKey first = world.scenario.keys.get(0);
+    if (dice.chance(0.15) && !world.scenario.isUnique()) {
+      world.bypass(
+          dice.chance(0.4) ? Change.delete(first) : workload.save(first), Scheduler.START + 10);
+    } else if (dice.chance(0.9)) {
+      world.alone(world.write(steward, workload.save(first), Scheduler.START + 10));
+    }
+    boolean faulty = dice.chance(0.5);
+    storm(steward, faulty);
+    if (!faulty) {
+      world.history.allSwept();
+      world.check();
+    }
+    if (dice.chance(0.65)) {
+      return;
+    }
+    world.database.synchronise();
+    world.check();
+    Client rescuer = world.newClient(0);
+    if (world.scenario.isUnique()) {
+      checkNobodyIsBlocked(rescuer);
+    }
+    recover(rescuer);
+    checkReadRepair(rescuer, faulty);
+    if (dice.chance(0.2) && !world.scenario.isUnique()) {
+      checkRepairOfABypass(rescuer, first);
+    }
+    repairPastTheHorizon(rescuer);
+  }
+
+  private void storm(Client steward, boolean faulty) {
+    world.network.spread = dice.oneOf(0.0, 0.3, 0.8);
+    world.network.failureRate = faulty ? dice.oneOf(0.0, 0.05) : 0;
+    boolean byClock = dice.chance(0.25);
+    List<CompletableFuture<Void>> scripts = new ArrayList<>();
+    for (int i = dice.oneOf(2, 2, 3, 3, 4); i > 0; i--) {
+      // The steward comes back with the ledger id that it has used before.
+      Client client =
+          i == 1 && dice.chance(0.5)
+              ? steward
+              : world.newClient(
+                  byClock ? dice.random.nextLong(-Client.MAX_SKEW, Client.MAX_SKEW) : 0);
+      clients.add(client);
+      scripts.add(script(client, dice.oneOf(1, 1, 1, 2, 3), byClock));
+    }
+    double troubleRate = faulty ? 0.02 : 0;
+    double pauseRate = workload.hasTtls() ? dice.oneOf(0.0, 0.04) : 0;
+    dice.run(
+        dice.oneOf(0.05, 0.15, 0.35),
+        () -> {
+          world.check();
+          if (dice.chance(troubleRate)) {
+            trouble(dice.anyOf(clients));
+          } else if (dice.chance(pauseRate)) {
+            world.sleep(dice.oneOf(1, 4, 25));
+          }
+        });
+    for (int i = 0; i < clients.size(); i++) {
+      Violation.unless(
+          clients.get(i).isDead() || scripts.get(i).isDone(), () -> "an operation never ends");
+    }
+    world.network.spread = 0;
+    world.network.failureRate = 0;
+  }
+
+  private void trouble(Client client) {
+    if (dice.chance(0.5)) {
+      client.crash();
+    } else {
+      client.cutOff(dice.oneOf(1, 5, 6));
+    }
+  }
+
+  /** Each operation starts once the last is answered, while its clean-up may still run. */
+  private CompletableFuture<Void> script(Client client, int operations, boolean byClock) {
+    return Futures.inTurn(
+        Collections.nCopies(operations, client),
+        unused ->
+            client
+                .delay(Duration.ZERO)
+                .thenCompose(ready -> world.watch(operation(client, byClock))));
+  }
+
+  private CompletableFuture<Void> operation(Client client, boolean byClock) {
+    EntityKey entity = workload.entity();
+    if (dice.chance(world.oracle.unindexed.isEmpty() ? 0.08 : 0.4)) {
+      return world.backfill(client, entity);
+    } else if (dice.chance(0.07)) {
+      return world.repair(client, entity);
+    } else if (dice.chance(0.15)) {
+      return world.query(client);
+    }
+    long timestamp = byClock ? client.timestamps.next() : Scheduler.START + dice.anyOf(OFFSETS);
+    latest = Math.max(latest, timestamp);
+    return world.write(client, workload.change(entity), timestamp);
+  }
+
+  /** A failed write's retry, the next write or a repair must close the gap that it left. */
+  private void recover(Client client) {
+    for (History.Write failed :
+        world.history.writes.stream().filter(History.Write::isOpen).toList()) {
+      EntityKey entity = failed.change.key();
+      CompletableFuture<Void> recovery =
+          switch (dice.random.nextInt(3)) {
+            case 0 ->
+                world.write(client, failed.change.withTtl(failed.change.ttl()), failed.timestamp);
+            case 1 -> world.write(client, failed.change.withTtl(0), nextTimestamp());
+            default -> world.repair(client, entity);
+          };
+      world.alone(recovery.thenRun(failed::answer));
+    }
+  }
+
+  private void checkNobodyIsBlocked(Client client) {
+    Change save = workload.save(workload.entity()).withTtl(0);
+    CompletableFuture<Void> write = world.write(client, save, nextTimestamp());
+    world.alone(write);
+    Throwable failure =
+        write.handle((done, thrown) -> thrown == null ? null : Futures.cause(thrown)).join();
+    Database.View wanted =
+        Database.View.of(
+            world.scenario,
+            save.applyTo(
+                EntityState.absent(world.scenario.shape, save.key()), world.scenario.shape, 0));
+    Violation.unless(
+        failure == null
+            || (failure instanceof UniqueViolationException
+                && world.scenario.indexes.stream()
+                    .anyMatch(
+                        index -> world.oracle.isHeld(index, wanted.keysIn(index), save.key()))),
+        () -> "a free value is blocked: " + failure);
+  }
+
+  /** Unless a dead client's intent is in the way, the rows that a query meets are put right. */
+  private void checkReadRepair(Client client, boolean faulty) {
+    world.alone(new QueryWatch(world, world.scenario.searches.get(0)).run(client));
+    if (!faulty && !workload.hasTtls() && world.scenario.readsEveryRowFirst()) {
+      // A blind tie leaves both rows to a repair.
+      world.oracle.checkNoStaleRow("after a query", index -> !index.isBlind());
+    }
+  }
+
+  /** Until the repair is over, the promises do not hold. */
+  private void checkRepairOfABypass(Client client, EntityKey entity) {
+    world.oracle.suspended = true;
+    world.bypass(workload.change(entity).withTtl(0), nextTimestamp());
+    world.sleep(1);
+    world.alone(world.repair(client, entity));
+    world.oracle.suspended = false;
+    world.check();
+  }
+
+  private void repairPastTheHorizon(Client client) {
+    world.sleep(Scenario.GC_GRACE_SECONDS + LONGEST_LIFE);
+    for (Database.Entity entity : world.database.entities.values()) {
+      if (!entity.cells.on(Row.ALL_REPLICAS).isEmpty()
+          || !entity.ledger.on(Row.ALL_REPLICAS).isEmpty()
+          || !entity.entries.isEmpty()) {
+        world.alone(world.repair(client, entity.key));
+      }
+    }
+    world.oracle.checkNothingStale("after a repair", index -> true);
+  }
+
+  private long nextTimestamp() {
+    latest = Math.max(latest + 1, dice.now());
+    return latest;
+  }
+}

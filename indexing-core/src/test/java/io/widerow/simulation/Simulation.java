@@ -1,0 +1,181 @@
+package io.widerow.simulation;
+
+import io.widerow.error.InvalidInputException;
+import io.widerow.error.NoIndexException;
+import io.widerow.error.WiderowException;
+import io.widerow.error.WriteFailedException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.store.IndexRow;
+import io.widerow.internal.store.LedgerRecord;
+import io.widerow.internal.store.Mutation;
+import io.widerow.internal.write.Mender;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * One simulated world: a cluster, its clients and the oracle, on one thread and from one seed.
+ *
+ * <p>What it takes for granted, as the promises do:
+ *
+ * <ul>
+ *   <li>Reads and writes are at quorum, with blocking read repair.
+ *   <li>A write, with the library's retries, reaches a coordinator within {@link Network#MAX_DELAY}
+ *       or never, and clocks are off by at most {@link Client#MAX_SKEW}: together less than the TTL
+ *       margin. Replicas and replies may be late without limit, and clients may pause.
+ *   <li>Nothing is late by {@code gc_grace_seconds}, and by then the replicas have been repaired.
+ *   <li>Conditional writes are linearizable, and every client knows every index.
+ * </ul>
+ */
+final class Simulation {
+  final Scenario scenario;
+  final Scheduler scheduler;
+  final Network network;
+  final Database database;
+  final History history;
+  final Oracle oracle;
+
+  /** Sees every statement. One that it refuses is acknowledged and lost, which must be noticed. */
+  Predicate<Mutation> delivers = mutation -> true;
+
+  private Throwable unexpected;
+  private int clients;
+
+  /** {@code trace} may be null. */
+  Simulation(Scenario scenario, long seed, List<String> trace) {
+    this.scenario = scenario;
+    scheduler = new Scheduler(seed, trace);
+    network = new Network(scheduler);
+    database = new Database(scenario, scheduler);
+    history = new History(scheduler, database);
+    oracle = new Oracle(scenario, database, history, scheduler);
+    scheduler.onExpiry(
+        () -> {
+          database.cellsExpired();
+          check();
+        });
+  }
+
+  Client newClient(long skew) {
+    return new Client(this, "client " + ++clients, skew);
+  }
+
+  CompletableFuture<Void> write(Client client, Change change, long timestamp) {
+    scheduler.log(() -> client + " starts " + Trace.of(change, timestamp));
+    History.Write write = history.start(change, timestamp);
+    return client
+        .writer
+        .write(change, timestamp)
+        .whenComplete(
+            (done, failure) -> {
+              scheduler.log(() -> client + " is answered: " + (failure == null ? "done" : failure));
+              if (failure == null) {
+                write.acknowledge();
+              } else if (!(Futures.cause(failure) instanceof WriteFailedException failed
+                  && failed.mayHaveApplied())) {
+                write.refuse();
+              }
+            });
+  }
+
+  /** A write with plain CQL. */
+  void bypass(Change change, long timestamp) {
+    scheduler.log(() -> "bypassing the library: " + Trace.of(change, timestamp));
+    List<Cell> cells = CellFormat.ofEntity(change, timestamp);
+    History.Write write = history.start(change, timestamp);
+    network.land(
+        new Network.Update(
+            database.entities.get(change.key()).cells,
+            cells,
+            scheduler.now(),
+            () -> "it",
+            write::land),
+        Row.ALL_REPLICAS);
+    write.acknowledge();
+    oracle.unindexed.add(change.key());
+  }
+
+  CompletableFuture<Void> backfill(Client client, EntityKey entity) {
+    scheduler.log(() -> client + " backfills " + Trace.of(entity));
+    return Futures.inTurn(
+            scenario.indexes,
+            index ->
+                client
+                    .context
+                    .store()
+                    .readEntity(entity, index.inputs(), true)
+                    .thenCompose(
+                        scanned -> client.writer.mender().backfill(index, entity, scanned)))
+        .thenRun(() -> indexed(entity));
+  }
+
+  /** Hands over the entity's rows, as a repair does that has scanned the index. */
+  CompletableFuture<Void> repair(Client client, EntityKey entity) {
+    scheduler.log(() -> client + " repairs " + Trace.of(entity));
+    Map<BoundIndex, List<LedgerRecord>> rows = new LinkedHashMap<>();
+    scenario.indexes.forEach(index -> rows.put(index, new ArrayList<>()));
+    for (Database.Entry entry : database.entities.get(entity).entries) {
+      IndexRow row = scheduler.anyOf(entry.views());
+      if (row != null) {
+        rows.get(entry.index).add(Mender.asRecord(entry.index, entry.key, row.version()));
+      }
+    }
+    return client.writer.mender().repair(entity, rows).thenRun(() -> indexed(entity));
+  }
+
+  private void indexed(EntityKey entity) {
+    oracle.unindexed.remove(entity);
+    database.entities.get(entity).changed = true;
+  }
+
+  CompletableFuture<Void> query(Client client) {
+    return new QueryWatch(this, scheduler.anyOf(scenario.searches)).run(client);
+  }
+
+  /** Completes when {@code operation} ends. Only a failure that callers are told of may end it. */
+  CompletableFuture<Void> watch(CompletableFuture<Void> operation) {
+    return operation.exceptionally(
+        failure -> {
+          failed(failure);
+          return null;
+        });
+  }
+
+  /** Keeps what a future would swallow. */
+  void failed(Throwable failure) {
+    Throwable cause = Futures.cause(failure);
+    if (cause instanceof WriteFailedException) {
+      failed(cause.getCause());
+    } else if (!(cause instanceof WiderowException)
+        || cause instanceof InvalidInputException
+        || cause instanceof NoIndexException) {
+      unexpected = unexpected == null ? cause : unexpected;
+    }
+  }
+
+  void check() {
+    if (unexpected != null) {
+      throw new Violation(unexpected.toString(), unexpected);
+    }
+    history.checkRefusals();
+    oracle.check();
+  }
+
+  /** Runs {@code operation} and its background work with nothing else going on. */
+  void alone(CompletableFuture<Void> operation) {
+    CompletableFuture<Void> ended = watch(operation);
+    scheduler.run(0, this::check);
+    check();
+    Violation.unless(ended.isDone(), () -> "an operation never ends");
+  }
+
+  void sleep(long seconds) {
+    scheduler.advanceTo(scheduler.now() + seconds * Scheduler.SECOND);
+  }
+}
