@@ -1,0 +1,77 @@
+package io.widerow;
+
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.datastax.oss.driver.api.core.session.Session;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** From the top down. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("io.widerow.compare.."),
+          List.of("io.widerow"),
+          List.of("io.widerow.collection.."),
+          List.of("io.widerow.maintenance.."),
+          List.of("io.widerow.internal.engine.."),
+          List.of("io.widerow.internal.write.."),
+          List.of("io.widerow.internal.read.."),
+          List.of("io.widerow.internal.catalog.."),
+          List.of("io.widerow.internal.cql.."),
+          List.of("io.widerow.internal.store.."),
+          List.of("io.widerow.internal.index.."),
+          List.of("io.widerow.index..", "io.widerow.query.."),
+          List.of("io.widerow.internal.entity.."),
+          List.of("io.widerow.internal.key.."),
+          List.of("io.widerow.internal.async.."),
+          List.of("io.widerow.entity..", "io.widerow.config.."),
+          List.of("io.widerow.error.."));
+
+  private static final JavaClasses LIBRARY =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.widerow");
+
+  @Test
+  void everyClassIsInALayer() {
+    classes().should().resideInAnyPackage(packages(0, LAYERS.size())).check(LIBRARY);
+  }
+
+  @Test
+  void dependenciesPointDownTheLayers() {
+    for (int layer = 1; layer < LAYERS.size(); layer++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(layer, LAYERS.size()))
+          .should()
+          .dependOnClassesThat(resideInAnyPackage(packages(layer - 1, layer)))
+          .check(LIBRARY);
+    }
+  }
+
+  @Test
+  void onlyTheCqlPackageExecutesStatements() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.widerow.internal.cql..")
+        .should()
+        .accessTargetWhere(
+            targetOwner(assignableTo(Session.class))
+                .and(target(nameMatching("(execute|prepare).*"))))
+        .check(LIBRARY);
+  }
+
+  private static String[] packages(int from, int to) {
+    return LAYERS.subList(from, to).stream().flatMap(List::stream).toArray(String[]::new);
+  }
+}
