@@ -47,6 +47,9 @@ public final class Update {
   @CanIgnoreReturnValue
   public Update add(String column, Object... elements) {
     Column target = collection(column);
+    if (target.type() instanceof MapType) {
+      throw new InvalidInputException(column + " is a map; use put()");
+    }
     return edit(
         new Change.Edit(
             target,
@@ -58,6 +61,9 @@ public final class Update {
   @CanIgnoreReturnValue
   public Update put(String column, Object mapKey, Object value) {
     Column target = collection(column);
+    if (!(target.type() instanceof MapType)) {
+      throw new InvalidInputException(column + " is not a map; use add()");
+    }
     return edit(
         new Change.Edit(
             target,

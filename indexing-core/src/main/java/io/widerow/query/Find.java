@@ -5,13 +5,14 @@ import io.widerow.index.KeyPart;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A query that is ready to run. Immutable, so it can be kept and run again. Results come in the
- * order asked for, and else in that of the index; ties go by primary key, and reverse with the
- * scan.
+ * order asked for, and else in that of the index; ties go by the rest of the index key and then by
+ * primary key, and reverse with the scan.
  *
  * <p>Running it fails with {@link io.widerow.error.NoIndexException} if no index serves it, and
  * with {@link io.widerow.error.IndexNotReadyException} if that index is not built yet.
@@ -34,6 +35,9 @@ public interface Find<T> {
 
   /** Reads only the columns of a record's components. */
   <P extends Record> Find<P> select(Class<P> projection);
+
+  /** Applies {@code mapper}, which must not block or give null, to each result. */
+  <R> Find<R> map(Function<? super T, ? extends R> mapper);
 
   List<T> list();
 

@@ -84,6 +84,11 @@ public record PreparedFind<T>(
   }
 
   @Override
+  public <R> Find<R> map(Function<? super T, ? extends R> mapper) {
+    return new PreparedFind<>(source, translation, columns, reader.andThen(mapper), query, most);
+  }
+
+  @Override
   public List<T> list() {
     return Futures.await(this::listAsync);
   }

@@ -2,6 +2,7 @@ package io.widerow.internal.entity;
 
 import com.datastax.oss.driver.api.core.data.TupleValue;
 import com.datastax.oss.driver.api.core.data.UdtValue;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -14,6 +15,7 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import io.widerow.internal.key.Bytes;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -80,6 +82,15 @@ public final class JsonTrees {
           IntStream.range(0, tuple.size()).mapToObj(i -> toJson(tuple.getObject(i))).toList());
     }
     return NODES.textNode(value instanceof Enum<?> constant ? constant.name() : value.toString());
+  }
+
+  /** A JSON object's keys are text, so a tuple, UDT or collection is written there as JSON. */
+  static JsonNode parseKey(String text) {
+    try {
+      return JSON.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).readTree(text);
+    } catch (IOException e) {
+      throw new Values.Misfit("a key that is given as text must be JSON");
+    }
   }
 
   private static String keyText(JsonNode key) {

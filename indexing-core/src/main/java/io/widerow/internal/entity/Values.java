@@ -133,8 +133,14 @@ public final class Values {
         }
         items.add(fields.isNull(i) ? null : fields.getObject(i));
       }
-    } else if (type instanceof MapType && value instanceof Map<?, ?> map) {
-      map.forEach((key, item) -> Collections.addAll(items, key, item));
+    } else if (type instanceof MapType mapType && value instanceof Map<?, ?> map) {
+      boolean hasCompoundKeys = !Serialized.innerTypes(mapType.getKeyType()).isEmpty();
+      map.forEach(
+          (key, item) ->
+              Collections.addAll(
+                  items,
+                  hasCompoundKeys && key instanceof String text ? JsonTrees.parseKey(text) : key,
+                  item));
     } else if (type instanceof UserDefinedType udt
         && (value instanceof Map || value instanceof Record)) {
       Map<?, ?> fields =

@@ -240,7 +240,7 @@ public final class Field {
     return KeyEncoding.encode(valueType, value == null ? null : folded(value), false);
   }
 
-  private boolean isFolded() {
+  public boolean isFolded() {
     return part.ignoresCase() || part.ignoresAccents();
   }
 

@@ -7,11 +7,17 @@ import io.widerow.index.Layout;
 import io.widerow.internal.entity.Column;
 
 /** Refuses definitions for which the promises could not be kept. */
-final class IndexRules {
+public final class IndexRules {
   // Inputs that expire at different times need keys for each subset of them.
   private static final int MAX_KEY_INPUTS = 10;
 
   private IndexRules() {}
+
+  /** Whether its column is neither static nor, taken whole, several cells. */
+  public static boolean canBePart(Field field) {
+    return field.column().kind() != Column.Kind.STATIC
+        && !(field.isWholeColumn() && field.column().isMultiCell());
+  }
 
   static void check(BoundIndex index) {
     for (Column column : index.inputs()) {
@@ -25,7 +31,7 @@ final class IndexRules {
     Index definition = index.definition();
     for (Field field : index.fields()) {
       require(
-          !(field.isWholeColumn() && field.column().isMultiCell()),
+          canBePart(field),
           field.column().name()
               + " is not frozen; index its elements(), keys(), entries() or a field");
       require(

@@ -56,6 +56,10 @@ public final class Match implements Filter {
         });
   }
 
+  public static Match notNull(Field field) {
+    return of(field, Operator.IS_NOT_NULL, List.of());
+  }
+
   private static List<Span> range(Cut low, Cut high) {
     return List.of(Span.between(low, high));
   }

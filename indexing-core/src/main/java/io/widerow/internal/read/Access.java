@@ -1,5 +1,6 @@
 package io.widerow.internal.read;
 
+import io.widerow.index.KeyPart;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
@@ -11,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,28 +118,60 @@ record Access(
         && (!index.isDocument() || matchOn(index.fields().size() - 1) != null);
   }
 
+  /** Any fixed parts can be left out of the order, by merging the ranges of their values. */
   private @Nullable Access sorted(Sort sort) {
-    int start = 0;
-    int matched = 0;
-    boolean reverse = false;
-    for (int part = 0; part < index.fields().size() && matched < sort.fields.size(); part++) {
-      Field wanted = sort.fields.get(matched);
-      if (isSame(wanted, fieldAt(part))) {
-        boolean flipped =
-            wanted.part().isDescending() != index.fields().get(part).part().isDescending();
-        if (matched++ > 0 && flipped != reverse) {
-          return null;
+    if (sort.fields.isEmpty()) {
+      return this;
+    }
+    for (int start = fixed.size(); start >= 0; start--) {
+      for (boolean reverse : List.of(false, true)) {
+        Access access = new Access(index, fixed, range, residual, start, reverse);
+        if (access.gives(sort)) {
+          return access;
         }
-        reverse = flipped;
-      } else if (part < fixed.size() && matched == 0) {
-        start = part + 1;
-      } else if (part >= fixed.size() || !sort.maySkipConstants || !fixed.get(part).isOnePoint()) {
-        return null;
       }
     }
-    return matched < sort.fields.size()
-        ? null
-        : new Access(index, fixed, range, residual, start, reverse);
+    return null;
+  }
+
+  /** Rows are in the order of the index's parts, and then of the primary key. */
+  private boolean gives(Sort sort) {
+    List<Field> passed = new ArrayList<>();
+    int parts = index.fields().size();
+    int end = parts + index.shape().primaryKey().size();
+    int matched = 0;
+    for (int at = orderStart; at < end && matched < sort.fields.size(); at++) {
+      Field field = at < parts ? fieldAt(at) : keyField(at - parts);
+      boolean descending = at < parts && index.fields().get(at).part().isDescending();
+      Field wanted = sort.fields.get(matched);
+      if (isSame(wanted, field)
+          && (!wanted.isFolded() || wanted.encodesSameAs(field))
+          && wanted.part().isDescending() == (descending != backwards)) {
+        matched++;
+      } else if (!(sort.maySkipConstants && isConstant(at, field))
+          && (field.isMultiValued() || passed.stream().noneMatch(field::encodesSameAs))) {
+        return false;
+      }
+      passed.add(field);
+    }
+    return matched == sort.fields.size();
+  }
+
+  private Field keyField(int column) {
+    return new Field(index.shape(), KeyPart.asc(index.shape().primaryKey().get(column).name()));
+  }
+
+  private boolean isConstant(int part, Field field) {
+    if (field.isMultiValued()) {
+      return part < fixed.size() && fixed.get(part).isOnePoint();
+    }
+    return Stream.concat(fixed.stream(), residual.stream())
+        .anyMatch(
+            term ->
+                term instanceof Match match
+                    && match.field().encodesSameAs(field)
+                    && match.isPoints()
+                    && match.spans().size() <= 1);
   }
 
   boolean isFullyFixed() {

@@ -59,6 +59,10 @@ public final class Planner {
     throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(later);
   }
 
+  static boolean serves(List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
+    return new Planner(indexes, Set.of()).branches(terms, new Access.Sort(order, true)) != null;
+  }
+
   private static Field subject(
       IndexSet set, List<BoundIndex> ready, Condition.Comparison comparison) {
     Field field = new Field(set.shape(), comparison.subject());

@@ -2,19 +2,18 @@ package io.widerow.internal.read;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
 import io.widerow.error.IndexNotReadyException;
+import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.IndexState;
+import io.widerow.index.KeyPart;
+import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Match;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** Says why a query cannot be answered, and what would answer it. */
 final class Refusals {
@@ -44,68 +43,39 @@ final class Refusals {
   }
 
   static NoIndexException noIndex(IndexSet set, List<Filter> terms, List<Field> order) {
-    String refusal = "No index of " + set.shape() + " serves this query. ";
-    List<Match> matches =
-        terms.stream().filter(Match.class::isInstance).map(Match.class::cast).toList();
-    if (matches.stream().allMatch(Match::acceptsNull)
-        && !terms.isEmpty()
-        && matches.size() < terms.size()) {
-      String branches =
-          Filter.allOf(terms)
-              .matches()
-              .map(match -> declaration(List.of(match.field()), order))
-              .distinct()
-              .collect(joining(" and "));
-      return new NoIndexException(
-          refusal + "Each branch of an OR needs an index with the same order, such as " + branches);
-    } else if (matches.stream().allMatch(Match::acceptsNull)) {
+    TableShape shape = set.shape();
+    String refusal = "No index of " + shape + " serves this query. ";
+    try {
+      List<BoundIndex> proposed = Proposals.of(shape, terms, order);
+      if (Planner.serves(proposed, terms, order)) {
+        return new NoIndexException(
+            refusal
+                + (proposed.size() == 1 ? "This one would: " : "These would: ")
+                + proposed.stream().map(Refusals::declaration).collect(joining(" and ")));
+      }
       return new NoIndexException(
           refusal
               + "An index leaves out entities whose first part is null, so the query needs a"
               + " condition that does too, such as isNotNull()"
-              + (order.isEmpty() ? "" : ", and " + declaration(List.of(), order)));
+              + (order.isEmpty() ? " on an indexed column" : forOrder(set, order)));
+    } catch (InvalidInputException e) {
+      return new NoIndexException(refusal + "Nor can one be made for it: " + e.getMessage());
     }
-    List<Field> leading =
-        new ArrayList<>(
-            matches.stream()
-                .filter(Match::isPoints)
-                .sorted(Comparator.comparing(Match::acceptsNull))
-                .map(Match::field)
-                .toList());
-    Optional<Field> ranged =
-        matches.stream().filter(match -> !match.isPoints()).map(Match::field).findFirst();
-    boolean rangeIsOrder = !order.isEmpty() && ranged.filter(order.get(0)::readsSameAs).isPresent();
-    boolean onlyNulls = matches.stream().filter(Match::isPoints).allMatch(Match::acceptsNull);
-    if (onlyNulls) {
-      leading.clear();
-    }
-    if (order.isEmpty()) {
-      ranged.ifPresent(leading::add);
-    }
-    String unbounded =
-        onlyNulls && !order.isEmpty() && !rangeIsOrder
-            ? ", once the query has a condition such as isNotNull() on "
-                + order.get(0).part().path()
-            : "";
-    return new NoIndexException(
-        refusal + "This one would: " + declaration(leading, order) + unbounded);
   }
 
-  private static String declaration(List<Field> leading, List<Field> order) {
-    List<Field> fields = new ArrayList<>();
-    for (Field field : Iterables.concat(leading, order)) {
-      if (fields.stream().noneMatch(field::readsSameAs)) {
-        fields.add(field);
-      }
-    }
-    String name =
-        fields.stream()
-            .map(field -> field.part().path().replaceAll("\\W", "_"))
-            .collect(joining("_", "by_", ""));
+  private static String forOrder(IndexSet set, List<Field> order) {
+    Field first = order.get(0);
+    boolean served = Planner.serves(set.all(), List.of(Match.notNull(first)), order);
+    return " on "
+        + first.part().path()
+        + (served ? "" : ", and then " + declaration(Proposals.on(set.shape(), order)));
+  }
+
+  private static String declaration(BoundIndex index) {
     return "Index.named(\""
-        + name
+        + index.name()
         + "\").on("
-        + fields.stream().map(field -> field.part().toString()).collect(joining(", "))
+        + index.definition().parts().stream().map(KeyPart::toString).collect(joining(", "))
         + ").build()";
   }
 }
