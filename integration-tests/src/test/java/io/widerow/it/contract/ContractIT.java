@@ -69,7 +69,7 @@ class ContractIT {
         List<Map<String, Object>> rows = scan();
         assertThat(rows).containsExactlyInAnyOrderElementsOf(writes.expected());
         for (int i = 0; i < QUERIES_PER_INDEX * targets.size(); i++) {
-          check(table, RandomQuery.of(targets, targets.get(i % targets.size()), random), rows);
+          check(table, RandomQuery.of(fixture, targets.get(i % targets.size()), random), rows);
         }
       }
     }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * A query that some index of a fixture serves.
@@ -15,18 +16,20 @@ import java.util.Random;
  * @param isUnion whether an OR may be answered by several scans, one after the other
  */
 record RandomQuery(Criterion criterion, List<Subject> order, boolean isUnion) {
-  static RandomQuery of(List<Fixture.Target> targets, Fixture.Target target, Random random) {
+  static RandomQuery of(Fixture fixture, Fixture.Target target, Random random) {
     int fixed = fixedParts(target, random);
     Criterion criterion = servedBy(target, fixed, random);
+    List<Subject> rowOrder =
+        Stream.concat(target.parts().stream(), fixture.primaryKey().stream()).toList();
     int start = random.nextInt(fixed + 1);
     List<Subject> order =
-        random.nextBoolean() || start == target.parts().size()
+        random.nextBoolean()
             ? List.of()
-            : target.parts().subList(start, random.nextInt(start, target.parts().size()) + 1);
+            : rowOrder.subList(start, random.nextInt(start, rowOrder.size()) + 1);
     if (random.nextBoolean()) {
       order = order.stream().map(Subject::flipped).toList();
     }
-    Fixture.Target other = pick(targets, random);
+    Fixture.Target other = pick(fixture.targets(), random);
     return switch (random.nextInt(8)) {
       case 0 ->
           new RandomQuery(

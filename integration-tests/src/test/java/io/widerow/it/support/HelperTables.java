@@ -118,8 +118,8 @@ public final class HelperTables {
     return scan("SELECT * FROM " + qualified(HelperTable.ledger(shape.table()).name()));
   }
 
-  public long openIntents() {
-    return ledger().stream().filter(cell -> kind(cell) == INTENT).count();
+  public List<Row> openIntents() {
+    return ledger().stream().filter(cell -> kind(cell) == INTENT).toList();
   }
 
   public List<RecordedKey> recordedKeys() {

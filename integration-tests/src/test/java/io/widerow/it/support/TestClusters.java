@@ -29,7 +29,12 @@ public final class TestClusters {
   }
 
   static ChildJvmCluster startThreeNodes() {
-    return announce(ChildJvmCluster.start(spec(3, Tuning.RESTARTABLE)));
+    // With periodic sync, a killed node forgets writes that it has acknowledged.
+    return announce(
+        ChildJvmCluster.start(
+            spec(3, Tuning.RESTARTABLE)
+                .withSetting("commitlog_sync", "batch")
+                .withSetting("commitlog_sync_period", "0ms")));
   }
 
   private static Cluster startShared() {

@@ -71,7 +71,7 @@ public final class ThreeTables {
       }
     }
     unclaimedRows.keySet().forEach(row -> faults.add("stale row of no index in " + row.table()));
-    count("open intents", tables.openIntents());
+    count("open intents", tables.openIntents().size());
     count("open claims", tables.claims().size());
     return faults;
   }
