@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,15 +25,23 @@ final class Writes {
   private static final int MAX_BATCH_BYTES = 5 * 1024;
   // The statements of one partition are one mutation, to which the batch limits do not apply.
   private static final int MAX_ROW_UNIT_BYTES = 64 * 1024;
+  // Index rows wait in larger waves, since the server's cost is mostly per partition of a request.
+  private static final int WAVE_PARTITIONS = 128;
+  private static final int WAVE_BYTES = 512 * 1024;
   // What Cassandra counts for a row and for a cell, besides the bytes that are bound.
-  private static final int ROW_OVERHEAD = 32;
+  private static final int ROW_OVERHEAD = 64;
   private static final int CELL_OVERHEAD = 24;
 
   /** Statements on one partition key, which travel together. */
   private static final class Unit implements Grouper.Item {
     final List<Call> calls = new ArrayList<>(4);
     final CompletableFuture<Void> result = new CompletableFuture<>();
+    final boolean onRows;
     int bytes;
+
+    Unit(boolean onRows) {
+      this.onRows = onRows;
+    }
 
     Bytes partition() {
       return calls.get(0).partition();
@@ -44,27 +53,45 @@ final class Writes {
     }
   }
 
-  private static final class Batch implements Grouper.Load<Unit> {
+  /** Counts units against limits on their distinct partitions and their bytes. */
+  private static final class Tally implements Grouper.Load<Unit> {
+    private final int maxPartitions;
+    private final int maxBytes;
     private final Set<Bytes> partitions = new HashSet<>();
     private int bytes;
+
+    Tally(int maxPartitions, int maxBytes) {
+      this.maxPartitions = maxPartitions;
+      this.maxBytes = maxBytes;
+    }
 
     @Override
     public boolean admits(Unit unit) {
       boolean first = partitions.isEmpty();
       partitions.add(unit.partition());
       bytes += unit.bytes;
-      return first || (partitions.size() <= MAX_PARTITIONS && bytes <= MAX_BATCH_BYTES);
+      return first || (partitions.size() <= maxPartitions && bytes <= maxBytes);
     }
   }
 
   private final Requests requests;
   private final Statements statements;
-  private final Grouper<Set<Node>, Unit> grouper;
+  private final Grouper<Set<Node>, Unit> entityWrites;
+  private final Grouper<Set<Node>, Unit> rowWrites;
 
   Writes(Requests requests, TableShape shape) {
     this.requests = requests;
     statements = new Statements(requests, shape);
-    grouper = new Grouper<>(requests.environment(), Batch::new, (replicas, units) -> send(units));
+    entityWrites =
+        new Grouper<>(
+            requests.environment(),
+            () -> new Tally(MAX_PARTITIONS, MAX_BATCH_BYTES),
+            (replicas, units) -> send(units));
+    rowWrites =
+        new Grouper<>(
+            requests.environment(),
+            () -> new Tally(WAVE_PARTITIONS, WAVE_BYTES),
+            (replicas, units) -> sendWave(units));
   }
 
   CompletableFuture<Void> write(List<Mutation> mutations) {
@@ -74,14 +101,19 @@ final class Writes {
       Call call = statements.of(mutation);
       Unit unit = open.get(call.partition());
       if (unit == null || (mutation instanceof Mutation.OnRow && unit.bytes > MAX_ROW_UNIT_BYTES)) {
-        unit = new Unit();
+        unit = new Unit(mutation instanceof Mutation.OnRow);
         open.put(call.partition(), unit);
         units.add(unit);
       }
       unit.calls.add(call);
       unit.bytes += size(mutation, call);
     }
-    Burst.run(() -> units.forEach(unit -> grouper.add(requests.replicas(unit.partition()), unit)));
+    Burst.run(
+        () ->
+            units.forEach(
+                unit ->
+                    (unit.onRows ? rowWrites : entityWrites)
+                        .add(requests.replicas(unit.partition()), unit)));
     return units.size() == 1
         ? units.get(0).result
         : Futures.all(Lists.transform(units, unit -> unit.result));
@@ -105,6 +137,44 @@ final class Writes {
       }
     }
     return bytes;
+  }
+
+  /** Packs the units into requests so that those of one partition stay together. */
+  private CompletableFuture<?> sendWave(List<Unit> units) {
+    Map<Bytes, List<Unit>> byPartition = new LinkedHashMap<>();
+    units.forEach(
+        unit ->
+            byPartition
+                .computeIfAbsent(unit.partition(), partition -> new ArrayList<>())
+                .add(unit));
+    List<List<Unit>> batches = new ArrayList<>();
+    List<Unit> shared = new ArrayList<>();
+    int partitions = 0;
+    int bytes = 0;
+    for (List<Unit> together : byPartition.values()) {
+      int size = together.stream().mapToInt(unit -> unit.bytes).sum();
+      if (size > MAX_BATCH_BYTES) {
+        batches.add(together);
+        continue;
+      } else if (shared.isEmpty()
+          || partitions == MAX_PARTITIONS
+          || bytes + size > MAX_BATCH_BYTES) {
+        shared = new ArrayList<>();
+        batches.add(shared);
+        partitions = 0;
+        bytes = 0;
+      }
+      shared.addAll(together);
+      partitions++;
+      bytes += size;
+    }
+    List<CompletableFuture<Void>> returned = new ArrayList<>();
+    for (List<Unit> batch : batches) {
+      CompletableFuture<Void> back = new CompletableFuture<>();
+      returned.add(back);
+      Grouper.sendTogether(this::send, batch, () -> back.complete(null));
+    }
+    return Futures.all(returned);
   }
 
   private CompletableFuture<?> send(List<Unit> units) {
