@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 final class Client implements Environment, WiderowListener {
   static final Duration TTL_MARGIN = Duration.ofSeconds(20);
   static final long MAX_SKEW = 2 * Scheduler.SECOND;
+  private static final Duration LEASE = Duration.ofSeconds(20);
 
   final WriteContext context;
   final Writer writer;
@@ -36,8 +37,15 @@ final class Client implements Environment, WiderowListener {
     Options options = Options.builder().ttlMargin(TTL_MARGIN).listener(this).build();
     context =
         new WriteContext(new RetryingStore(new SimulatedStore(world, this), this), this, options);
-    IndexSet view = new IndexSet(world.scenario.shape, world.scenario.indexes, Long.MAX_VALUE);
-    writer = new Writer(context, () -> completedFuture(view));
+    IndexSet view = new IndexSet(world.scenario.shape, world.scenario.indexes, 0);
+    // Renewed only when it is asked for, so a write that pauses outlives its lease.
+    writer =
+        new Writer(
+            context,
+            () -> {
+              view.extendTo(nanoTime() + LEASE.toNanos());
+              return completedFuture(view);
+            });
   }
 
   void crash() {

@@ -1,6 +1,7 @@
 package io.widerow.simulation;
 
 import com.google.common.collect.Iterables;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.key.Bytes;
@@ -30,8 +31,15 @@ final class Oracle {
   private final Database database;
   private final History history;
   private final Scheduler scheduler;
+  private final boolean hidesCollectionTimes;
 
-  Oracle(Scenario scenario, Database database, History history, Scheduler scheduler) {
+  Oracle(
+      Scenario scenario,
+      Database database,
+      History history,
+      Scheduler scheduler,
+      boolean hidesCollectionTimes) {
+    this.hidesCollectionTimes = hidesCollectionTimes;
     this.scenario = scenario;
     this.database = database;
     this.history = history;
@@ -152,6 +160,7 @@ final class Oracle {
   /** Trust ends before the first input expires, and only a query or a repair brings it back. */
   private boolean isConfirmable(BoundIndex index, Database.View view) {
     return index.isCovering()
+        && !(hidesCollectionTimes && index.inputs().stream().anyMatch(Column::isMultiCell))
         && history.writes.stream().allMatch(write -> write.change.ttl() == 0)
         && index.inputs().stream().anyMatch(column -> view.state().cells().get(column) != null);
   }

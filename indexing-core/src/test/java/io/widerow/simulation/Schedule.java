@@ -64,9 +64,13 @@ final class Schedule {
 
   /**
    * Where some cells have a TTL and others none, the library is not told when one element of a
-   * collection goes, or a row as a whole. Those rows wait for a settle.
+   * collection goes, or a row as a whole. Those rows wait for a settle, as do those of any
+   * collection on a server that hides its TTL.
    */
   private boolean expiresByItself(BoundIndex index) {
+    if (world.hidesCollectionTimes && index.inputs().stream().anyMatch(Column::isMultiCell)) {
+      return false;
+    }
     return !(index.followsExistence() || index.keyInputs().stream().anyMatch(Column::isMultiCell))
         || world.history.writes.stream()
                 .map(write -> write.change)
@@ -98,7 +102,7 @@ final class Schedule {
     world.database.synchronise();
     world.check();
     Client rescuer = world.newClient(0);
-    if (world.scenario.isUnique()) {
+    if (world.scenario.isUnique() && dice.chance(0.7)) {
       checkNobodyIsBlocked(rescuer);
     }
     recover(rescuer);
@@ -167,7 +171,7 @@ final class Schedule {
     if (dice.chance(world.oracle.unindexed.isEmpty() ? 0.08 : 0.4)) {
       return world.backfill(client, entity);
     } else if (dice.chance(0.07)) {
-      return world.repair(client, entity);
+      return world.repair(client, entity).thenCompose(done -> world.clearClaims(client));
     } else if (dice.chance(0.15)) {
       return world.query(client);
     }
@@ -232,6 +236,8 @@ final class Schedule {
   }
 
   private void repairPastTheHorizon(Client client) {
+    world.alone(world.clearClaims(client));
+    Violation.unless(world.database.claims.isEmpty(), () -> "stale claim after a repair");
     world.sleep(Scenario.GC_GRACE_SECONDS + LONGEST_LIFE);
     for (Database.Entity entity : world.database.entities.values()) {
       if (!entity.cells.on(Row.ALL_REPLICAS).isEmpty()

@@ -96,6 +96,9 @@ final class SimulatedStore implements Store {
           EntityState state =
               CellFormat.entity(
                   world.scenario.shape, key, live, columns, timed, scheduler.second());
+          if (timed && world.hidesCollectionTimes) {
+            state.times().keySet().removeIf(Column::isMultiCell);
+          }
           scheduler.log(() -> client + " reads " + Trace.of(world.scenario, state));
           return state;
         });

@@ -41,6 +41,9 @@ final class Simulation {
   final History history;
   final Oracle oracle;
 
+  /** As on Cassandra 4.1, which tells neither the write time nor the TTL of a collection. */
+  final boolean hidesCollectionTimes;
+
   /** Sees every statement. One that it refuses is acknowledged and lost, which must be noticed. */
   Predicate<Mutation> delivers = mutation -> true;
 
@@ -51,10 +54,11 @@ final class Simulation {
   Simulation(Scenario scenario, long seed, List<String> trace) {
     this.scenario = scenario;
     scheduler = new Scheduler(seed, trace);
+    hidesCollectionTimes = scheduler.chance(0.15);
     network = new Network(scheduler);
     database = new Database(scenario, scheduler);
     history = new History(scheduler, database);
-    oracle = new Oracle(scenario, database, history, scheduler);
+    oracle = new Oracle(scenario, database, history, scheduler, hidesCollectionTimes);
     scheduler.onExpiry(
         () -> {
           database.cellsExpired();
@@ -127,6 +131,10 @@ final class Simulation {
       }
     }
     return client.writer.mender().repair(entity, rows).thenRun(() -> indexed(entity));
+  }
+
+  CompletableFuture<Void> clearClaims(Client client) {
+    return Futures.inTurn(List.copyOf(database.claims.keySet()), client.writer::clearClaim);
   }
 
   private void indexed(EntityKey entity) {

@@ -3,10 +3,8 @@ package io.widerow.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.google.common.hash.Hashing;
 import io.widerow.error.InvalidInputException;
-import io.widerow.error.RequestFailedException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WiderowException;
 import io.widerow.error.WriteFailedException;
@@ -43,9 +41,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Run the normal write, and delete the claims.
  * </ol>
  *
- * <p>Whoever meets a claim gives its owner a moment and then resolves it: deletes it if it is only
- * reserved, which makes its commit fail, and replays its write first if it is committed. So a dead
- * client blocks nobody, and no time-out decides anything.
+ * <p>Whoever meets a claim gives its owner a moment and then calls the {@link ClaimResolver}. So a
+ * dead client blocks nobody, and no time-out decides anything.
  */
 final class UniqueClaims {
   private static final int MAX_VALUES = 100;
@@ -246,7 +243,8 @@ final class UniqueClaims {
               if (failure instanceof Contended met
                   && met.claim != null
                   && timesMet.merge(met.claim.token(), 1, Integer::sum) > PATIENT_ATTEMPTS) {
-                return resolve(met.value, met.claim)
+                return new ClaimResolver(context, finder.indexes(), applier)
+                    .resolve(met.value, met.claim)
                     .exceptionallyCompose(
                         e ->
                             RetryingStore.isPassing(e)
@@ -259,53 +257,6 @@ final class UniqueClaims {
                   .jitteredDelay(PAUSE.multipliedBy(Math.min(attempts, 10)));
             })
         .thenApply(done -> true);
-  }
-
-  private CompletableFuture<Void> resolve(Bytes value, Claim claim) {
-    if (value.equals(claim.first())) {
-      return end(claim);
-    }
-    // It may go only once the first claim of its write has gone.
-    return context
-        .store()
-        .readClaim(claim.first())
-        .thenCompose(
-            first ->
-                first.isPresent() && first.get().token().equals(claim.token())
-                    ? end(first.get())
-                    : context.store().swapClaim(value, claim, null).thenAccept(found -> {}));
-  }
-
-  private CompletableFuture<Void> end(Claim first) {
-    Bytes stored = first.write();
-    return (stored == null ? Futures.done() : replay(stored))
-        .thenCompose(done -> context.store().swapClaim(first.first(), first, null))
-        .thenAccept(found -> {});
-  }
-
-  /**
-   * Skips a write that can never land: one that is refused, or so old that it could raise the dead.
-   */
-  private CompletableFuture<Void> replay(Bytes stored) {
-    return finder
-        .indexes()
-        .current()
-        .thenCompose(
-            view -> {
-              TimedChange theirs = TimedChange.decode(view.shape(), stored);
-              return theirs.timestamp() < context.horizon(shape)
-                  ? Futures.done()
-                  : applier.apply(theirs);
-            })
-        .exceptionallyCompose(
-            e -> canNeverLand(Futures.cause(e)) ? Futures.done() : failedFuture(e));
-  }
-
-  private static boolean canNeverLand(Throwable failure) {
-    return failure instanceof InvalidInputException
-        || failure instanceof BlindWrite.Overdue
-        || (RetryingStore.has(failure, RequestFailedException.Reason.REJECTED)
-            && !(failure.getCause() instanceof UnauthorizedException));
   }
 
   private CompletableFuture<Void> explain(Throwable failure) {

@@ -102,6 +102,17 @@ public final class Writer {
     return answer;
   }
 
+  /** For repair: a dead client's claim holds a copy of its write until someone ends it. */
+  public CompletableFuture<Void> clearClaim(Bytes valueHash) {
+    Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
+    CompletableFuture<Void> cleared =
+        new ClaimResolver(context, views, write -> apply(write, cleanUps, 1))
+            .clear(valueHash)
+            .thenCompose(done -> Futures.all(List.copyOf(cleanUps)));
+    writes.add(cleared);
+    return cleared;
+  }
+
   private static Throwable explained(Throwable failure, long timestamp) {
     Throwable cause = Futures.cause(failure);
     return cause instanceof RequestFailedException || cause instanceof BlindWrite.ViewLapsed
