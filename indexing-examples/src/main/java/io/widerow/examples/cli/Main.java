@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
     name = "widerow-examples",
     description = "Examples and tools for Widerow, client-side indexes for Apache Cassandra.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {DemoCommand.class, CitiesCommand.class, NodeCommand.class})
+    subcommands = {
+      DemoCommand.class,
+      CitiesCommand.class,
+      CompareCommand.class,
+      BenchCommand.class,
+      NodeCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},

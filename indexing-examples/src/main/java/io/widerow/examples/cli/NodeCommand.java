@@ -1,6 +1,8 @@
 package io.widerow.examples.cli;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.examples.cluster.Addresses;
+import io.widerow.examples.cluster.ChildJvmCluster;
 import io.widerow.examples.cluster.Cluster;
 import io.widerow.examples.cluster.ClusterSpec;
 import io.widerow.examples.cluster.Tuning;
@@ -49,10 +51,20 @@ final class NodeCommand implements Callable<Integer> {
     try (Cluster cluster = ClusterOptions.start(spec)) {
       System.err.println("Ctrl-C stops and wipes it. Connect with:");
       System.out.printf(
-          "--contact-point %s --datacenter %s%n",
-          Addresses.format(cluster.contactPoints()), cluster.localDatacenter());
+          "--contact-point %s --datacenter %s%s%n",
+          Addresses.format(cluster.contactPoints()), cluster.localDatacenter(), jmxOption(cluster));
       new CountDownLatch(1).await();
     }
     return ExitCode.OK;
+  }
+
+  /** What lets {@code bench} and {@code compare} flush these nodes. */
+  private String jmxOption(Cluster cluster) {
+    if (!throughput || !(cluster instanceof ChildJvmCluster)) {
+      return "";
+    }
+    try (CqlSession session = cluster.connect()) {
+      return " --jmx " + Addresses.format(JmxStorage.ofChildNodes(session).nodes());
+    }
   }
 }

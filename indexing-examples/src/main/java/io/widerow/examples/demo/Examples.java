@@ -24,7 +24,9 @@ public final class Examples {
           new Example("global", "The value as the partition key", Global::run),
           new Example("covering", "Answers from the index alone", CoveringIndex::run),
           new Example("keywords", "Search by word or word prefix", Keywords::run),
-          new Example("unique", "One holder for each value", Unique::run));
+          new Example("unique", "One holder for each value", Unique::run),
+          new Example(
+              "native-comparison", "The same query on native indexes", NativeComparison::run));
 
   private Examples() {}
 

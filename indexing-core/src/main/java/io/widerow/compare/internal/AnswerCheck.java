@@ -1,0 +1,100 @@
+package io.widerow.compare.internal;
+
+import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.widerow.internal.async.Futures;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Holds every contender to the answers of a scan in memory. Where a limit leaves a choice among
+ * rows that tie or have no order, any choice is right.
+ */
+public final class AnswerCheck<T> {
+  private static final int CHECKED_VARIANTS = 5;
+  private static final int ATTEMPTS = 20;
+
+  private final Schema schema;
+  private final Model<T> model;
+  private final List<Search> variants;
+  private final List<List<T>> expected;
+
+  AnswerCheck(Schema schema, Model<T> model, List<T> rows, List<Search> variants) {
+    this.schema = schema;
+    this.model = model;
+    this.variants = variants;
+    expected =
+        variants.stream()
+            .limit(CHECKED_VARIANTS)
+            .map(
+                search ->
+                    rows.stream()
+                        .filter(row -> search.matches(model.cells(row)))
+                        .sorted(search.comparator(model))
+                        .toList())
+            .toList();
+  }
+
+  /**
+   * Prepares every variant, and runs the first few.
+   *
+   * @throws WrongAnswer if one is wrong
+   */
+  public List<Entrant.Reading<T>> verified(Entrant<T> entrant) {
+    List<Entrant.Reading<T>> readings = variants.stream().map(entrant::prepare).toList();
+    for (int i = 0; i < expected.size(); i++) {
+      judge(variants.get(i), expected.get(i), answerOf(readings.get(i)));
+    }
+    return readings;
+  }
+
+  /** A native index refuses reads for a moment after it is created. */
+  private List<T> answerOf(Entrant.Reading<T> reading) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Futures.await(reading.answer());
+      } catch (ReadFailureException e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(250));
+      }
+    }
+  }
+
+  private void judge(Search search, List<T> matches, List<T> answer) {
+    int size = Math.min(search.limit(), matches.size());
+    if (answer.size() != size) {
+      throw new WrongAnswer(answer.size() + " rows instead of " + size);
+    }
+    Set<List<Object>> unseen =
+        matches.stream().map(this::cells).collect(Collectors.toCollection(HashSet::new));
+    Comparator<T> order = search.comparator(model);
+    for (int i = 0; i < size; i++) {
+      if (!unseen.remove(cells(answer.get(i)))) {
+        throw new WrongAnswer(
+            "row " + (i + 1) + " does not match, differs from the table's or is repeated");
+      } else if (order.compare(answer.get(i), matches.get(i)) != 0) {
+        throw new WrongAnswer("row " + (i + 1) + " is out of order");
+      }
+    }
+  }
+
+  /** Cassandra does not tell an empty collection from null. */
+  private List<Object> cells(T row) {
+    List<Object> cells = model.values(row, schema.columns());
+    cells.replaceAll(
+        cell ->
+            (cell instanceof Collection<?> items && items.isEmpty())
+                    || (cell instanceof Map<?, ?> map && map.isEmpty())
+                ? null
+                : cell);
+    return cells;
+  }
+}

@@ -1,0 +1,124 @@
+package io.widerow.compare.internal;
+
+import com.google.common.collect.Iterables;
+import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
+import io.widerow.query.Condition;
+import io.widerow.query.Query;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A query with its limit, in the form from which each contender makes its own. */
+public final class Search {
+  private final Schema schema;
+  private final List<Index> indexes;
+  private final Query query;
+  private final int limit;
+  private final List<Term> terms = new ArrayList<>();
+  private final Predicate<Function<String, @Nullable Object>> test;
+  private final List<Subject> order;
+  private boolean hasOr;
+
+  Search(Schema schema, List<Index> indexes, Query query, int limit) {
+    this.schema = schema;
+    this.indexes = indexes;
+    this.query = query;
+    this.limit = limit;
+    test = compile(query.condition());
+    order =
+        query.order().stream()
+            .map(part -> subject(part, part.ignoresCase() || part.ignoresAccents()))
+            .toList();
+  }
+
+  private Predicate<Function<String, @Nullable Object>> compile(Condition condition) {
+    if (condition instanceof Condition.Comparison comparison) {
+      Subject subject = subject(comparison.subject(), comparison.statesFolding());
+      Term term =
+          new Term(
+              subject,
+              comparison.operator(),
+              comparison.values().stream()
+                  .map(
+                      value ->
+                          subject.fold(schema.convert(subject.column(), subject.type(), value)))
+                  .toList());
+      terms.add(term);
+      return term::matches;
+    }
+    Condition.Group group = (Condition.Group) condition;
+    hasOr |= !group.needsAll();
+    return group.members().stream()
+        .map(this::compile)
+        .reduce(row -> group.needsAll(), group.needsAll() ? Predicate::and : Predicate::or);
+  }
+
+  /** Unless the query says otherwise, text is folded as the first index on it folds it. */
+  private Subject subject(KeyPart part, boolean statesFolding) {
+    Subject asked = Subject.of(schema, part);
+    KeyPart folding =
+        statesFolding
+            ? part
+            : indexes.stream()
+                .flatMap(index -> index.parts().stream())
+                .filter(indexed -> Subject.of(schema, indexed).selectsAs(asked))
+                .findFirst()
+                .orElse(part);
+    return Subject.of(
+        schema,
+        new KeyPart(
+            part.path(),
+            part.selector(),
+            folding.ignoresCase(),
+            folding.ignoresAccents(),
+            part.isDescending() != query.isReversed(),
+            null));
+  }
+
+  Query query() {
+    return query;
+  }
+
+  int limit() {
+    return limit;
+  }
+
+  List<Subject> order() {
+    return order;
+  }
+
+  Stream<Subject> subjects() {
+    return terms.stream().map(Term::subject);
+  }
+
+  /** The terms, which must all hold. */
+  List<Term> conjunction() {
+    if (hasOr) {
+      throw new Unsupported("CQL has no OR");
+    }
+    return terms;
+  }
+
+  public boolean matches(Function<String, @Nullable Object> row) {
+    return test.test(row);
+  }
+
+  /** All rows tie if the query asks for no order. */
+  <T> Comparator<T> comparator(Model<T> model) {
+    Comparator<T> all = Comparator.comparingInt(row -> 0);
+    for (Subject subject : order) {
+      Comparator<T> one =
+          (left, right) ->
+              ValueOrder.compare(
+                  Iterables.getFirst(subject.valuesIn(model.cells(left)), null),
+                  Iterables.getFirst(subject.valuesIn(model.cells(right)), null));
+      all = all.thenComparing(subject.part().isDescending() ? one.reversed() : one);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,66 @@
+package io.widerow.compare.internal;
+
+import com.google.common.collect.Streams;
+import io.widerow.IndexedTable;
+import io.widerow.Update;
+import io.widerow.Widerow;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** The library, through its public API and with its default options. */
+final class WiderowEntrant<T> extends Entrant<T> {
+  private final IndexedTable<T> indexed;
+
+  WiderowEntrant(Arena<T> arena, String table) {
+    super(arena, table);
+    indexed =
+        Widerow.on(cql)
+            .table(arena.scratch.keyspace(), table, model.type())
+            .indexes(arena.indexes)
+            .open();
+  }
+
+  @Override
+  public Reading<T> prepare(Search search) {
+    return new Reading<>(() -> indexed.find(search.query()).limit(search.limit()).listAsync(), "");
+  }
+
+  @Override
+  public CompletionStage<?> save(T entity) {
+    return indexed.saveAsync(entity);
+  }
+
+  @Override
+  public CompletionStage<?> update(T entity, List<String> columns) {
+    Update update = indexed.update(model.values(entity, schema.primaryKey()).toArray());
+    columns.forEach(column -> update.set(column, model.getter().apply(entity, column)));
+    return update.executeAsync();
+  }
+
+  @Override
+  public void saveAll(Iterator<T> entities) {
+    indexed.saveAll(Streams.stream(entities));
+  }
+
+  @Override
+  public void createAll(Iterator<T> entities) {
+    saveAll(entities);
+  }
+
+  @Override
+  public void load(List<T> entities) {
+    indexed.saveAll(entities);
+    drain();
+  }
+
+  @Override
+  public void drain() {
+    indexed.flush();
+  }
+
+  @Override
+  public void close() {
+    indexed.close();
+  }
+}

@@ -1,0 +1,136 @@
+package io.widerow.compare.internal;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.internal.async.Futures;
+import java.util.Iterator;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What one contender does in a round. Its turns are numbered on from round to round. */
+public final class Workload {
+  /** Works until {@code more} says to stop, and has finished when it returns. */
+  private interface Loop {
+    void run(java.util.function.BooleanSupplier more, AtomicLong turns, LongConsumer latencies);
+  }
+
+  /** Operations, and the nanoseconds and requests that they took. */
+  record Round(long operations, long nanos, long requests) {}
+
+  private final MeteredSession cql;
+  private final Loop loop;
+  private final AtomicLong turns = new AtomicLong();
+  private Runnable drain = () -> {};
+  private boolean timesDrain = true;
+
+  private Workload(MeteredSession cql, Loop loop) {
+    this.cql = cql;
+    this.loop = loop;
+  }
+
+  /** A closed loop: each answer starts the next operation, on the thread that brought it. */
+  public static Workload async(
+      MeteredSession cql, int concurrency, LongFunction<? extends CompletionStage<?>> operation) {
+    return new Workload(
+        cql,
+        (more, turns, latencies) -> {
+          Supplier<CompletableFuture<Boolean>> step =
+              () -> {
+                if (!more.getAsBoolean()) {
+                  return completedFuture(false);
+                }
+                long start = System.nanoTime();
+                return operation
+                    .apply(turns.getAndIncrement())
+                    .toCompletableFuture()
+                    .thenApply(
+                        answer -> {
+                          latencies.accept(System.nanoTime() - start);
+                          return true;
+                        });
+              };
+          Futures.await(
+              () ->
+                  Futures.all(
+                      Stream.generate(() -> Futures.loop(step)).limit(concurrency).toList()));
+        });
+  }
+
+  /** One at a time, on the calling thread. */
+  public static Workload blocking(MeteredSession cql, LongConsumer operation) {
+    return async(
+        cql,
+        1,
+        turn -> {
+          operation.accept(turn);
+          return Futures.done();
+        });
+  }
+
+  /** One call that takes turns for as long as the round lasts. */
+  public static Workload bulk(MeteredSession cql, Consumer<Iterator<Long>> work) {
+    return new Workload(
+        cql,
+        (more, turns, latencies) ->
+            work.accept(
+                new AbstractIterator<Long>() {
+                  @Override
+                  protected @Nullable Long computeNext() {
+                    return more.getAsBoolean()
+                        ? Long.valueOf(turns.getAndIncrement())
+                        : endOfData();
+                  }
+                }));
+  }
+
+  /** Background work, which ends inside the timing. */
+  @CanIgnoreReturnValue
+  public Workload drainedBy(Runnable background) {
+    drain = background;
+    return this;
+  }
+
+  /** Background work that is not timed, but still ends before the opponent's round. */
+  @CanIgnoreReturnValue
+  public Workload drainedAfterwardsBy(Runnable background) {
+    timesDrain = false;
+    return drainedBy(background);
+  }
+
+  /** At least one operation, however short the round. */
+  Round run(long millis, LongConsumer latencies) {
+    long firstTurn = turns.get();
+    long firstRequest = cql.requests();
+    long start = System.nanoTime();
+    loop.run(
+        () -> System.nanoTime() - start < millis * 1_000_000 || turns.get() == firstTurn,
+        turns,
+        latencies);
+    long answered = System.nanoTime();
+    drain.run();
+    return new Round(
+        turns.get() - firstTurn,
+        (timesDrain ? System.nanoTime() : answered) - start,
+        cql.requests() - firstRequest);
+  }
+
+  /** Traces one more operation. */
+  public @Nullable Integer nodesContacted() {
+    return cql.nodesContactedBy(
+        () -> {
+          AtomicBoolean first = new AtomicBoolean(true);
+          loop.run(() -> first.getAndSet(false), turns, nanos -> {});
+          drain.run();
+        });
+  }
+}

@@ -1,0 +1,157 @@
+package io.widerow.examples.bench;
+
+import static io.widerow.query.Condition.where;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import io.widerow.compare.internal.Arena;
+import io.widerow.compare.internal.Entrant;
+import io.widerow.compare.internal.Search;
+import io.widerow.compare.internal.Workload;
+import io.widerow.index.KeyPart;
+import io.widerow.query.Condition;
+import io.widerow.query.Query;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The same work on two sides.
+ *
+ * @param target the least ratio of throughputs that is aimed at; null for a known loss
+ */
+record Case(String name, @Nullable Double target, Side ours, Side rival, Work work) {
+  private static final int PAGE = 50;
+  private static final List<String> INDEXED = List.of("category", "name", "score");
+
+  /** Makes one side's workload. */
+  interface Work {
+    Workload on(Tables tables, Side side, int concurrency);
+  }
+
+  private interface Queries {
+    Query make(Dataset data, Member some, RandomGenerator random);
+  }
+
+  private static final Work LOOKUP =
+      read(1, (data, some, random) -> Query.of(where("name").is(some.name())));
+  private static final Work ONE_VALUE =
+      read(PAGE, (data, some, random) -> Query.of(inCategory(some)));
+
+  static final ImmutableList<Case> READS =
+      ImmutableList.of(
+          new Case("lookup", 2.0, Side.COVERING, Side.SAI, LOOKUP),
+          new Case("page", 5.0, Side.COVERING, Side.SAI, ONE_VALUE),
+          new Case(
+              "value-range",
+              10.0,
+              Side.COVERING,
+              Side.SAI,
+              read(
+                  PAGE,
+                  (data, some, random) ->
+                      Query.of(inCategory(some).and(data.scoreRange(0.2, random))))),
+          new Case(
+              "range",
+              2.0,
+              Side.COVERING,
+              Side.SAI,
+              read(PAGE, (data, some, random) -> Query.of(data.scoreRange(0.01, random)))),
+          new Case(
+              "top",
+              50.0,
+              Side.COVERING,
+              Side.SAI,
+              read(
+                  PAGE,
+                  (data, some, random) ->
+                      Query.of(inCategory(some)).orderBy(KeyPart.desc("score")))),
+          new Case(
+              "prefix",
+              2.0,
+              Side.COVERING,
+              Side.SASI,
+              read(
+                  PAGE,
+                  (data, some, random) ->
+                      Query.of(
+                          where("name")
+                              .startsWith(
+                                  some.name()
+                                      .substring(0, some.name().offsetByCodePoints(0, 2)))))),
+          new Case("overhead", 0.9, Side.COVERING, Side.VIEW, ONE_VALUE),
+          new Case("checked-lookup", 1.0, Side.BLIND, Side.SAI, LOOKUP));
+
+  static final ImmutableList<Case> WRITES =
+      ImmutableList.of(
+          new Case("write-answer", 2.0, Side.BLIND, Side.HAND_KEYS, Case::updateOne),
+          new Case("write-sustained", 1.0, Side.BLIND, Side.HAND_KEYS, Case::updateThree),
+          new Case("write-covering", 0.6, Side.COVERING, Side.HAND_COVERING, Case::save),
+          new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(Entrant::saveAll)));
+
+  static final ImmutableList<Case> LOSSES =
+      ImmutableList.of(
+          new Case("checked-page", null, Side.BLIND, Side.SAI, ONE_VALUE),
+          new Case("sai-update", null, Side.BLIND, Side.SAI, Case::updateThree),
+          new Case("sai-save", null, Side.COVERING, Side.SAI, Case::save),
+          new Case("sai-load", null, Side.BLIND, Side.SAI, bulk(Entrant::saveAll)),
+          new Case("load-unread", null, Side.BLIND, Side.HAND_KEYS, bulk(Entrant::createAll)));
+
+  private static Condition inCategory(Member some) {
+    return where("category").is(some.category());
+  }
+
+  /** Checks the side's answers first. */
+  private static Work read(int limit, Queries queries) {
+    return (tables, side, concurrency) -> {
+      Dataset data = tables.data();
+      Arena<Member> arena = tables.arena(side);
+      List<Search> searches =
+          arena.searches(data.queries((some, random) -> queries.make(data, some, random)), limit);
+      Entrant<Member> entrant = tables.entrant(side);
+      return Workload.async(
+          entrant.cql(),
+          concurrency,
+          Entrant.Reading.inTurn(arena.check(data.members(), searches).verified(entrant)));
+    };
+  }
+
+  private static Workload updateOne(Tables tables, Side side, int unusedConcurrency) {
+    Entrant<Member> entrant = tables.entrant(side);
+    List<String> column = List.of("category");
+    return Workload.async(
+            entrant.cql(), 1, turn -> entrant.update(tables.data().rewritten(turn), column))
+        .drainedAfterwardsBy(entrant::drain);
+  }
+
+  private static Workload updateThree(Tables tables, Side side, int concurrency) {
+    Entrant<Member> entrant = tables.entrant(side);
+    entrant.prepareUpdate(INDEXED);
+    return Workload.async(
+            entrant.cql(),
+            concurrency,
+            turn -> entrant.update(tables.data().rewritten(turn), INDEXED))
+        .drainedBy(entrant::drain);
+  }
+
+  private static Workload save(Tables tables, Side side, int concurrency) {
+    Entrant<Member> entrant = tables.entrant(side);
+    return Workload.async(
+            entrant.cql(), concurrency, turn -> entrant.save(tables.data().rewritten(turn)))
+        .drainedBy(entrant::drain);
+  }
+
+  private static Work bulk(BiConsumer<Entrant<Member>, Iterator<Member>> saveAll) {
+    return (tables, side, concurrency) -> {
+      Entrant<Member> entrant = tables.entrant(side);
+      return Workload.bulk(
+              entrant.cql(),
+              turns ->
+                  saveAll.accept(
+                      entrant, Iterators.transform(turns, turn -> tables.data().fresh())))
+          .drainedBy(entrant::drain);
+    };
+  }
+}

@@ -1,0 +1,29 @@
+package io.widerow.examples.bench;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.List;
+
+/** The sets of cases that {@code bench} can run. */
+public enum Mode {
+  TARGETS,
+  LOSSES,
+  GROWTH,
+  FEATURES;
+
+  /** The names that {@code --case} takes, in the order in which they run. */
+  public List<String> caseNames() {
+    return this == FEATURES ? Features.names() : Lists.transform(cases(), Case::name);
+  }
+
+  List<Case> cases() {
+    return switch (this) {
+      case TARGETS -> ImmutableList.copyOf(Iterables.concat(Case.READS, Case.WRITES));
+      case LOSSES -> Case.LOSSES;
+      // Our side of "overhead" is "page" again.
+      case GROWTH -> Case.READS.stream().filter(read -> read.rival() != Side.VIEW).toList();
+      case FEATURES -> List.of();
+    };
+  }
+}

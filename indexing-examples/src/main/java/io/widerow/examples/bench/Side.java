@@ -1,0 +1,51 @@
+package io.widerow.examples.bench;
+
+import io.widerow.compare.Contender;
+import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
+import io.widerow.index.Layout;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A loaded table of the benchmark. Cases share them, since loading takes most of a run. */
+enum Side {
+  COVERING(Contender.WIDEROW, Indexes.COVERING),
+  BLIND(Contender.WIDEROW, Indexes.BLIND),
+  SAI(Contender.SAI, Indexes.BLIND),
+  SASI(Contender.SASI, List.of(Indexes.BY_NAME)),
+  VIEW(Contender.VIEW, List.of(Indexes.BY_CATEGORY)),
+  HAND_COVERING(Contender.HAND_KEPT, Indexes.COVERING),
+  HAND_KEYS(Contender.HAND_KEPT, Indexes.BLIND);
+
+  private static final class Indexes {
+    static final Index BY_NAME =
+        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(1)).coveringAll().build();
+    static final Index BY_CATEGORY =
+        Index.named("by_category")
+            .partitionBy("category")
+            .orderBy(KeyPart.desc("score"))
+            .coveringAll()
+            .build();
+    static final List<Index> COVERING =
+        List.of(BY_NAME, BY_CATEGORY, Index.named("by_score").on("score").coveringAll().build());
+    static final List<Index> BLIND =
+        Stream.of("name", "category", "score")
+            .map(column -> Index.named("by_" + column).on(column).build())
+            .toList();
+  }
+
+  final Contender contender;
+
+  @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of records.
+  final List<Index> indexes;
+
+  Side(Contender contender, List<Index> indexes) {
+    this.contender = contender;
+    this.indexes = indexes;
+  }
+
+  String table() {
+    return "t_" + name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,127 @@
+package io.widerow.examples.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.widerow.query.Condition.where;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.collect.ImmutableMap;
+import io.widerow.compare.Comparison;
+import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
+import io.widerow.query.Condition;
+import io.widerow.query.Query;
+import io.widerow.query.Where;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** Reads the file of {@code compare --plan}; {@code docs/comparing.md} gives its form. */
+final class ComparePlan {
+  private static final ImmutableMap<String, BiFunction<Where, JsonNode, Condition>> TESTS =
+      ImmutableMap.of(
+          "is", Where::is,
+          "lessThan", Where::lessThan,
+          "atMost", Where::atMost,
+          "greaterThan", Where::greaterThan,
+          "atLeast", Where::atLeast,
+          "startsWith", Where::startsWith,
+          "contains", Where::contains,
+          "containsKey", Where::containsKey,
+          "hasWords", (where, text) -> where.hasWords(text.asText()));
+
+  private ComparePlan() {}
+
+  static void addTo(Comparison comparison, Path file, int defaultLimit) {
+    JsonNode plan = read(file);
+    checkFields(plan, "The plan", List.of("indexes", "queries"));
+    plan.path("indexes").forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
+    for (JsonNode query : plan.path("queries")) {
+      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit"));
+      checkArgument(
+          query.hasNonNull("name") && query.hasNonNull("where"),
+          "Each query needs \"name\" and \"where\"");
+      checkArgument(
+          !query.has("limit") || query.path("limit").isInt(), "\"limit\" must be a whole number");
+      KeyPart[] order =
+          oneOrMany(query.path("orderBy"))
+              .map(JsonNode::asText)
+              .map(
+                  path ->
+                      path.startsWith("-") ? KeyPart.desc(path.substring(1)) : KeyPart.asc(path))
+              .toArray(KeyPart[]::new);
+      comparison.query(
+          query.path("name").asText(),
+          oneOrMany(query.path("where"))
+              .map(where -> Query.of(condition(where)).orderBy(order))
+              .toList(),
+          query.path("limit").asInt(defaultLimit));
+    }
+  }
+
+  private static JsonNode read(Path file) {
+    try (java.io.InputStream in = Files.newInputStream(file)) {
+      return new ObjectMapper()
+          .enable(com.fasterxml.jackson.databind.DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .readTree(in);
+    } catch (JsonProcessingException e) {
+      throw new CommandException(
+          file
+              + " is not JSON"
+              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
+              + ": "
+              + e.getOriginalMessage(),
+          e);
+    } catch (IOException e) {
+      throw new CommandException("Cannot read " + file + ": " + e, e);
+    }
+  }
+
+  private static Condition condition(JsonNode columns) {
+    checkArgument(
+        columns.isObject(), "\"where\" is an object of columns, or a list of such objects");
+    List<Condition> terms = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> column : columns.properties()) {
+      JsonNode tests =
+          column.getValue().isObject()
+              ? column.getValue()
+              : JsonNodeFactory.instance.objectNode().set("is", column.getValue());
+      checkFields(tests, "The test of " + column.getKey(), TESTS.keySet().asList());
+      for (Map.Entry<String, JsonNode> test : tests.properties()) {
+        checkArgument(
+            !test.getValue().isNull(),
+            "%s is compared with null, which CQL cannot do",
+            column.getKey());
+        terms.add(
+            requireNonNull(TESTS.get(test.getKey()))
+                .apply(where(column.getKey()), test.getValue()));
+      }
+    }
+    return new Condition.Group(true, terms);
+  }
+
+  private static Stream<JsonNode> oneOrMany(JsonNode json) {
+    return json.isArray() || json.isMissingNode() ? json.valueStream() : Stream.of(json);
+  }
+
+  private static void checkFields(JsonNode json, String what, List<String> fields) {
+    checkArgument(json.isObject(), "%s must be an object with the fields %s", what, fields);
+    json.fieldNames()
+        .forEachRemaining(
+            field ->
+                checkArgument(
+                    fields.contains(field),
+                    "%s has the field \"%s\"; expected one of %s",
+                    what,
+                    field,
+                    fields));
+  }
+}

@@ -1,0 +1,147 @@
+package io.widerow.it.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
+import io.widerow.it.support.ChildProcess;
+import io.widerow.it.support.TestKeyspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code compare}, {@code bench} and the example, as a user runs them. No speed is asserted. */
+class CommandsIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+
+  private static final String BRIEFLY =
+      " --rounds 1 --round-ms 20 --warm-up-ms 0 --concurrency 2 --json";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  @Test
+  void compareTakesColumnsAndAPlanAndWritesAPage(@TempDir Path directory) throws IOException {
+    keyspace.ddl("CREATE TABLE users (id int PRIMARY KEY, city text, age int)");
+    for (int id = 0; id < 60; id++) {
+      keyspace
+          .session()
+          .execute("INSERT INTO users (id, city, age) VALUES (?, ?, ?)", id, "c" + id % 3, id);
+    }
+    // With a byte order mark, as some editors save it.
+    Path plan =
+        Files.writeString(
+            directory.resolve("plan.json"),
+            "\uFEFF"
+                + """
+        {"indexes": [{"name": "by_age", "parts": ["age"]}],
+         "queries": [{"name": "<adults>", "where": {"age": {"atLeast": 18}}, "orderBy": "-age", "limit": 5}]}
+        """);
+    Path page = directory.resolve("report.html");
+
+    JsonNode report =
+        JSON.readTree(
+            succeed(
+                "compare "
+                    + keyspace.name()
+                    + ".users --column city --sample 50 --against filtering"
+                    + BRIEFLY,
+                "--plan",
+                plan.toString(),
+                "--html",
+                page.toString()));
+
+    assertThat(report.path("rows").asInt()).isEqualTo(50);
+    assertThat(report.path("queries").findValuesAsText("name"))
+        .containsExactly("by city", "<adults>");
+    assertThat(report.path("queries").findValuesAsText("status")).hasSize(4).containsOnly("TIMED");
+    assertThat(page).content().contains("Query: &lt;adults&gt;", "sorted by the client");
+  }
+
+  @Test
+  void benchPrintsOneLineForEachTargetInOrder() throws IOException {
+    org.junit.jupiter.api.Assumptions.assumeFalse(
+        keyspace.cluster().description().contains("Cassandra 4."), "SAI came with Cassandra 5");
+
+    List<JsonNode> lines = bench("--quick");
+
+    assertThat(lines)
+        .extracting(line -> line.path("case").asText())
+        .containsExactly(
+            "lookup",
+            "page",
+            "value-range",
+            "range",
+            "top",
+            "prefix",
+            "overhead",
+            "checked-lookup",
+            "write-answer",
+            "write-sustained",
+            "write-covering",
+            "load");
+    assertThat(lines)
+        .allSatisfy(
+            line ->
+                assertThat(line.path("ratio").asDouble())
+                    .isCloseTo(
+                        line.at("/ours/perSecond").asDouble()
+                            / line.at("/theirs/perSecond").asDouble(),
+                        org.assertj.core.data.Percentage.withPercentage(2)));
+    assertThat(lines.get(0).at("/theirs/requests").asDouble()).isEqualTo(1);
+  }
+
+  @Test
+  @org.junit.jupiter.api.Tag("soak")
+  void benchRunsEveryCaseOfItsOtherModes() throws IOException {
+    assertThat(bench("--mode losses")).hasSize(5);
+    assertThat(bench("--mode growth")).hasSize(7);
+    assertThat(bench("--mode features")).hasSize(9 * 2 * 2);
+  }
+
+  @Test
+  void theExampleEndsInARecommendation() {
+    assertThat(succeed("demo native-comparison"))
+        .containsSubsequence(
+            "Query: best of a club",
+            "Widerow",
+            "sorted by the client",
+            "Write: update club",
+            "Widerow            0 wrong answers",
+            "Recommendation")
+        .doesNotContain("wrong answer:", "failed:");
+  }
+
+  @Test
+  void badOptionsAreRefusedInOneLineBeforeAnyClusterStarts() {
+    assertThat(ChildProcess.examples("bench", "--case", "lookups").run().stderr())
+        .contains("no case \"lookups\"", "checked-lookup")
+        .hasLineCount(1);
+    assertThat(ChildProcess.examples("compare", "app.users", "--column", "city").run().stderr())
+        .contains("--contact-point")
+        .hasLineCount(1);
+  }
+
+  private static List<JsonNode> bench(String options) throws IOException {
+    return JSON.readerFor(JsonNode.class)
+        .<JsonNode>readValues(succeed("bench --rows 1000 --values 5 " + options + BRIEFLY))
+        .readAll();
+  }
+
+  private static String succeed(String words, String... more) {
+    var result =
+        ChildProcess.examples(
+                Stream.concat(
+                        Splitter.on(' ')
+                            .splitToStream(words + " --contact-point " + keyspace.contactPoint()),
+                        Stream.of(more))
+                    .toArray(String[]::new))
+            .run();
+    assertThat(result.exitCode()).as(result.stderr()).isZero();
+    return result.stdout();
+  }
+}
