@@ -27,11 +27,7 @@ final class ScratchKeyspace implements AutoCloseable {
           "Working in the new keyspace %s, which is %s%n",
           name, keep ? "kept" : "dropped at the end");
     }
-    session =
-        cluster
-            .sessionBuilder("advanced.metadata.schema.refreshed-keyspaces = [" + name + "]")
-            .withKeyspace(name)
-            .build();
+    session = cluster.sessionBuilder().withKeyspace(name).build();
   }
 
   String name() {
