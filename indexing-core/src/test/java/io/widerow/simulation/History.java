@@ -22,14 +22,16 @@ final class History {
     private boolean refused;
     private boolean swept;
     private boolean hasTwin;
+    private final Copies copies = new Copies();
 
     private Write(Change change, long timestamp) {
       this.change = change;
       this.timestamp = timestamp;
     }
 
-    void land() {
+    void land(List<Cell> cells) {
       landed = true;
+      copies.landed(cells, scheduler.second());
     }
 
     /** The caller has its answer, or a later write or a repair has made up for the failure. */
@@ -101,6 +103,10 @@ final class History {
     return asked.get(0);
   }
 
+  void cellsExpired() {
+    writes.forEach(write -> write.copies.expire(scheduler.second()));
+  }
+
   void checkRefusals() {
     for (Write write : writes) {
       Violation.unless(
@@ -126,7 +132,7 @@ final class History {
         writes.stream()
             .filter(
                 write ->
-                    write.landed
+                    (write.landed || write.hasTwin)
                         && write.change.key().equals(entity)
                         && index.isTouchedBy(write.change))
             .toList();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -23,7 +24,11 @@ final class Network {
 
   /** Cells that land on a replica together. */
   record Update(
-      Row row, List<Cell> cells, long firstSent, Supplier<String> name, Runnable onLanding) {}
+      Row row,
+      List<Cell> cells,
+      long firstSent,
+      Supplier<String> name,
+      Consumer<List<Cell>> onLanding) {}
 
   private final Scheduler scheduler;
 
@@ -100,7 +105,7 @@ final class Network {
     }
     scheduler.log(() -> "  on " + Trace.ofReplicas(replicas) + " lands " + update.name.get());
     update.row.store(update.cells, replicas);
-    update.onLanding.run();
+    update.onLanding.accept(update.cells);
   }
 
   /**

@@ -61,7 +61,7 @@ final class SimulatedStore implements Store {
 
   private Network.Update update(Row row, List<Cell> cells, Supplier<String> name) {
     return new Network.Update(
-        row, cells, scheduler.now(), () -> client + "'s " + name.get(), () -> {});
+        row, cells, scheduler.now(), () -> client + "'s " + name.get(), landed -> {});
   }
 
   private Network.Update update(Mutation.WriteEntity mutation) {

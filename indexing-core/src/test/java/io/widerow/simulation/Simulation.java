@@ -29,6 +29,7 @@ import java.util.function.Predicate;
  *   <li>A write, with the library's retries, reaches a coordinator within {@link Network#MAX_DELAY}
  *       or never, and clocks are off by at most {@link Client#MAX_SKEW}: together less than the TTL
  *       margin. Replicas and replies may be late without limit, and clients may pause.
+ *   <li>A stray copy of a write does not bring it back once it has expired: see {@link Copies}.
  *   <li>Nothing is late by {@code gc_grace_seconds}, and by then the replicas have been repaired.
  *   <li>Conditional writes are linearizable, and every client knows every index.
  * </ul>
@@ -61,6 +62,7 @@ final class Simulation {
     oracle = new Oracle(scenario, database, history, scheduler, hidesCollectionTimes);
     scheduler.onExpiry(
         () -> {
+          history.cellsExpired();
           database.cellsExpired();
           check();
         });
