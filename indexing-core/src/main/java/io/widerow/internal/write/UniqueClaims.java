@@ -132,6 +132,7 @@ final class UniqueClaims {
   }
 
   /** Gives true if it must be tried again. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The last step unwraps it.
   private CompletableFuture<Boolean> attempt() {
     Environment environment = context.environment();
     Claim reservation =

@@ -128,6 +128,7 @@ public final class Writer {
   }
 
   /** Gives the answer, and adds what goes on after it to {@code cleanUps}. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The inner future, the sweep, ends cleanedUp.
   private CompletableFuture<Void> apply(
       TimedChange write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
     Change change = write.change();
@@ -173,6 +174,7 @@ public final class Writer {
   }
 
   /** Completes when the entity's turn is over, with a future of the sweep. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The turn must not wait for the sweep.
   private CompletableFuture<CompletableFuture<Void>> run(
       IndexSet view, TimedChange write, CompletableFuture<Void> answer) {
     Change change = write.change();
