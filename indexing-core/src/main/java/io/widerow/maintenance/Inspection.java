@@ -1,5 +1,6 @@
 package io.widerow.maintenance;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.google.common.collect.Lists;
 import io.widerow.index.IndexState;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row null if there is no such entity
  */
-public record Inspection(String key, @Nullable String row, List<InIndex> indexes) {
+public record Inspection(
+    @JsonRawValue String key, @JsonRawValue @Nullable String row, List<InIndex> indexes) {
 
   /**
    * The entity's part in one index.
@@ -39,10 +41,10 @@ public record Inspection(String key, @Nullable String row, List<InIndex> indexes
    * @param problem what this one reading suggests is wrong with it
    */
   public record Row(
-      String key,
+      @JsonRawValue String key,
       @Nullable Long version,
       int ttl,
-      @Nullable String confirmed,
+      @JsonRawValue @Nullable String confirmed,
       Finding.@Nullable Kind problem) {}
 
   @Override

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
  */
 public final class Maintenance {
   private static final int MAX_PARALLELISM = 256;
+  private static final int MAX_PAGE_SIZE = 10_000;
 
   private final Engine engine;
   private final Pace pace;
@@ -50,15 +51,24 @@ public final class Maintenance {
         "Parallelism must be from 1 to %s, not %s",
         MAX_PARALLELISM,
         ranges);
-    return new Maintenance(
-        engine, new Pace(pace.range(), ranges, pace.rowsPerSecond(), pace.progress()));
+    return new Maintenance(engine, pace.limitedTo(ranges, pace.pageSize(), pace.rowsPerSecond()));
+  }
+
+  /** A view that holds this many rows of each range at a time. The default is 500. */
+  public Maintenance withPageSize(int rows) {
+    checkArgument(
+        rows >= 1 && rows <= MAX_PAGE_SIZE,
+        "The page size must be from 1 to %s, not %s",
+        MAX_PAGE_SIZE,
+        rows);
+    return new Maintenance(engine, pace.limitedTo(pace.parallelism(), rows, pace.rowsPerSecond()));
   }
 
   /** A view that scans at most this many rows a second. By default there is no limit. */
   public Maintenance withRateLimit(int rowsPerSecond) {
     checkArgument(rowsPerSecond > 0, "The rate limit must be positive, not %s", rowsPerSecond);
     return new Maintenance(
-        engine, new Pace(pace.range(), pace.parallelism(), rowsPerSecond, pace.progress()));
+        engine, pace.limitedTo(pace.parallelism(), pace.pageSize(), rowsPerSecond));
   }
 
   /** A view that tells the share done, from 0 to 1: one call at a time, on no driver thread. */
@@ -69,6 +79,15 @@ public final class Maintenance {
   /** A view that builds, verifies and repairs one range, so that processes can share the work. */
   public Maintenance within(TokenRange range) {
     return new Maintenance(engine, pace.within(requireNonNull(range)));
+  }
+
+  /**
+   * Writes nothing.
+   *
+   * @throws SchemaException if the table cannot have such an index
+   */
+  public void check(Index index) {
+    engine.catalog().check(index);
   }
 
   /**

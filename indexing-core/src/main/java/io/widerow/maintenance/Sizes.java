@@ -30,7 +30,7 @@ final class Sizes {
     Counter counter = sizes.new Counter();
     Walk.over(
         StoredRow.scan(engine.requests(), index.table()),
-        new Pace(pace.range(), 1, pace.rowsPerSecond(), pace.progress()),
+        pace.limitedTo(1, pace.pageSize(), pace.rowsPerSecond()),
         page -> {
           page.stream()
               .filter(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One scan of a table: several ranges at a time, within the rate limit, reporting its progress. */
 final class Walk {
-  private static final int PAGE = 500;
+
   private static final int RANGES_PER_WORKER = 4;
 
   /** Hears that every row of {@code range} up to {@code reached} has been dealt with. */
@@ -80,8 +80,9 @@ final class Walk {
     }
     int pageSize =
         limiter == null
-            ? PAGE
-            : Math.max(1, Math.min(PAGE, pace.rowsPerSecond() / (2 * pace.parallelism())));
+            ? pace.pageSize()
+            : Math.max(
+                1, Math.min(pace.pageSize(), pace.rowsPerSecond() / (2 * pace.parallelism())));
     return scan.run(
             range.after(),
             range.upTo(),

@@ -71,6 +71,11 @@ public final class Catalog {
     return seen ? table.read().thenApply(this::parse) : completedFuture(new Listing(0, List.of()));
   }
 
+  /** Refuses a definition that does not fit the table. Changes nothing. */
+  public void check(Index index) {
+    IndexEntry.create(shape.get(), 0, index, 0, 0, 1, null);
+  }
+
   public Leftovers leftovers() {
     return leftovers;
   }

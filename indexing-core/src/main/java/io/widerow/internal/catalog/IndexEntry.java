@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
@@ -58,6 +59,7 @@ public record IndexEntry(
       List<String> replaced) {}
 
   /** A write-only entry. {@code predecessor} is the version that it will replace, if any. */
+  @CanIgnoreReturnValue
   static IndexEntry create(
       TableShape shape,
       long id,

@@ -73,7 +73,9 @@ record Cut(DataType type, BigInteger number, int length) {
   }
 
   private static BigInteger greatest(DataType type, int length) {
-    return (type.equals(DataTypes.TIMEUUID) ? BigInteger.ONE.shiftLeft(60) : base(type).pow(length))
+    // A timeuuid's time has 60 bits, and a time of day is not negative.
+    boolean narrow = type.equals(DataTypes.TIMEUUID) || type.equals(DataTypes.TIME);
+    return (narrow ? BigInteger.ONE.shiftLeft(60) : base(type).pow(length))
         .subtract(BigInteger.ONE);
   }
 

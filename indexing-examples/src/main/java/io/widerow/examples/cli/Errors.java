@@ -2,6 +2,7 @@ package io.widerow.examples.cli;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.base.Throwables;
+import io.widerow.error.SchemaException;
 import io.widerow.error.WiderowException;
 import io.widerow.examples.cities.CitiesFileException;
 import io.widerow.examples.cluster.ClusterException;
@@ -40,7 +41,12 @@ final class Errors {
             .filter(cause -> EXPECTED.stream().anyMatch(type -> type.isInstance(cause)))
             .findFirst()
             .orElseThrow(() -> error);
-    print(command, String.valueOf(expected.getMessage()));
+    if (expected instanceof SchemaException) {
+      // It may end in CQL to copy, a statement a line.
+      command.getErr().println("error: " + expected.getMessage());
+    } else {
+      print(command, String.valueOf(expected.getMessage()));
+    }
     return ExitCode.SOFTWARE;
   }
 

@@ -21,6 +21,8 @@ import picocli.CommandLine.ScopeType;
       CitiesCommand.class,
       CompareCommand.class,
       BenchCommand.class,
+      IndexCommand.class,
+      FindCommand.class,
       NodeCommand.class
     })
 public final class Main {

@@ -1,0 +1,119 @@
+package io.widerow.examples.cli;
+
+import static io.widerow.query.Condition.where;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.widerow.index.KeyPart;
+import io.widerow.index.Layout;
+import io.widerow.query.Condition;
+import io.widerow.query.Where;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Turns the text of arguments into key parts, layouts and conditions. */
+final class CommandInput {
+  static final String MODIFIERS =
+      "desc, ignore-case, ignore-accents, elements, keys, entries, words or properties";
+
+  private static final Pattern CONDITION =
+      Pattern.compile("(.+?)(<=|>=|\\^=|~=|@=|!=|=|<|>)(.*)", Pattern.DOTALL);
+
+  private CommandInput() {}
+
+  /** What the library refuses as an illegal argument is here the user's mistake, not a bug. */
+  static <T> T checked(Supplier<T> parser) {
+    try {
+      return parser.get();
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new CommandException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  static KeyPart[] parts(List<String> texts) {
+    return checked(() -> texts.stream().map(CommandInput::part).toArray(KeyPart[]::new));
+  }
+
+  /** {@code PATH[:MODIFIER]...} */
+  private static KeyPart part(String text) {
+    List<String> words = Splitter.on(':').trimResults().splitToList(text);
+    KeyPart.Selector selector = KeyPart.Selector.VALUE;
+    for (String word : Iterables.skip(words, 1)) {
+      switch (word) {
+        case "asc", "desc", "ignore-case", "ignore-accents" -> {}
+        case "elements", "keys", "entries", "words", "properties" ->
+            selector = KeyPart.Selector.valueOf(word.toUpperCase(Locale.ROOT));
+        default ->
+            throw new CommandException(
+                "In '" + text + "', '" + word + "' is not one of " + MODIFIERS);
+      }
+    }
+    List<String> modifiers = words.subList(1, words.size());
+    return new KeyPart(
+        words.get(0),
+        selector,
+        modifiers.contains("ignore-case") || selector == KeyPart.Selector.WORDS,
+        modifiers.contains("ignore-accents"),
+        modifiers.contains("desc"),
+        null);
+  }
+
+  static Layout layout(String text) {
+    List<String> words = Splitter.on(':').splitToList(text);
+    try {
+      return switch (words.size() == 2 ? words.get(0) + ":" : text) {
+        case "wide-row" -> Layout.wideRow();
+        case "by-value" -> Layout.byValue();
+        case "hashed:" -> Layout.hashed(Integer.parseInt(words.get(1)));
+        case "prefix:" -> Layout.bucketedByPrefix(Integer.parseInt(words.get(1)));
+        case "time:" -> Layout.bucketedByTime(Duration.parse(words.get(1)));
+        default -> throw unknownLayout(text);
+      };
+    } catch (NumberFormatException | DateTimeParseException e) {
+      throw unknownLayout(text);
+    }
+  }
+
+  private static CommandException unknownLayout(String text) {
+    return new CommandException(
+        "A layout is wide-row, by-value, hashed:16, prefix:2 or time:P1D, not '" + text + "'");
+  }
+
+  /** All must hold. A value is the text after the operator, converted to its column's type. */
+  static Condition conditions(List<String> texts) {
+    return checked(
+        () ->
+            texts.stream()
+                .map(CommandInput::condition)
+                .reduce(Condition::and)
+                .orElseGet(Condition::all));
+  }
+
+  private static Condition condition(String text) {
+    java.util.regex.Matcher terms = CONDITION.matcher(text);
+    if (!terms.matches() || terms.group(2).equals("!=")) {
+      throw new CommandException(
+          "A condition is a column, one of = < <= > >= ^= @= ~=, and a value, such as city=Oslo; not '"
+              + text
+              + "'");
+    }
+    Where subject = where(terms.group(1).strip());
+    // Spaces are part of the value, unless the operator is set off by one on each side.
+    String value =
+        terms.group(1).endsWith(" ") ? terms.group(3).replaceFirst("^ ", "") : terms.group(3);
+    return switch (terms.group(2)) {
+      case "<" -> subject.lessThan(value);
+      case "<=" -> subject.atMost(value);
+      case ">" -> subject.greaterThan(value);
+      case ">=" -> subject.atLeast(value);
+      case "^=" -> subject.startsWith(value);
+      case "@=" -> subject.contains(value);
+      case "~=" -> subject.hasWords(value);
+      default -> subject.is(value);
+    };
+  }
+}
