@@ -1,0 +1,124 @@
+package io.widerow.it.operations;
+
+import static io.widerow.it.operations.People.BY_CITY;
+import static io.widerow.it.operations.People.BY_NAME;
+import static io.widerow.query.Condition.where;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.widerow.IndexedTable;
+import io.widerow.TableBuilder;
+import io.widerow.config.Options;
+import io.widerow.error.SchemaException;
+import io.widerow.it.operations.People.Person;
+import io.widerow.it.support.SentRequest;
+import io.widerow.it.support.TestKeyspace;
+import io.widerow.maintenance.Report;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class CatalogIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+
+  @AutoClose private final People people = new People(keyspace);
+
+  @Test
+  void eightInstancesStartTogether() {
+    StartingTogether.check(keyspace, people);
+  }
+
+  @Test
+  void aWriteThatOutlivesItsLeaseJoinsTheNewIndexBeforeItIsAnswered() {
+    IndexedTable<Person> operator = people.fill(3);
+    Gate gate = new Gate(keyspace.session());
+    try (IndexedTable<Person> paused =
+            people
+                .builder(
+                    gate.session(),
+                    People.SHORT_LEASE.toBuilder().lease(Duration.ofSeconds(2)).build())
+                .open();
+        gate) {
+      gate.hold(cql -> cql.contains("INSERT INTO") || cql.contains("widerow_state"));
+      CompletionStage<Void> sent = paused.saveAsync(Person.numbered(10));
+      gate.awaitHeld(2);
+
+      operator.maintenance().add(BY_NAME);
+      operator.maintenance().add(BY_CITY);
+      CompletionStage<Void> lapsed = paused.saveAsync(Person.numbered(11));
+      gate.open();
+      CompletableFuture.allOf(sent.toCompletableFuture(), lapsed.toCompletableFuture()).join();
+
+      assertThat(people.scan()).hasSize(5);
+      people.assertByNameEqualsScan(operator);
+      people.assertByCityEqualsScan(operator);
+    }
+  }
+
+  @Test
+  void aRecreatedTableIsRefusedWithTheCqlThatStartsAfresh() {
+    people.fill(3, BY_NAME).close();
+    keyspace.ddl("DROP TABLE " + people.name);
+    people.create();
+
+    Throwable refusal = org.assertj.core.api.Assertions.catchThrowable(() -> people.open(BY_NAME));
+
+    assertThat(refusal)
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining("an earlier table");
+    keyspace.ddl(
+        refusal
+            .getMessage()
+            .lines()
+            .filter(line -> line.matches("(DROP|DELETE) .*"))
+            .toArray(String[]::new));
+    assertThat(people.open(BY_NAME).maintenance().verify())
+        .isEqualTo(new Report(0, 0, Map.of(), List.of()));
+  }
+
+  @Test
+  void aMigrationToolCanCreateTheTablesOfAClientThatSendsNoDdl() {
+    TableBuilder<Person> builder =
+        people
+            .builder(keyspace.session(), Options.builder().createTables(false).build())
+            .indexes(BY_CITY);
+    assertThatThrownBy(builder::open)
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining(people.name + "_idx_by_city");
+    assertThat(people.tables()).containsExactly(people.name);
+
+    keyspace.ddl(builder.schemaCql().toArray(String[]::new));
+
+    try (IndexedTable<Person> table = builder.open()) {
+      table.save(Person.numbered(0));
+      assertThat(table.find(where("city").is("Oslo")).count()).isOne();
+    }
+  }
+
+  @Test
+  void aReadOnlyTableSendsOnlyReadsEvenWhenItMeetsAStaleRow() {
+    people.fill(3, BY_NAME).close();
+    people.cql("UPDATE $t SET name = 'other' WHERE id = 1");
+
+    List<SentRequest> sent =
+        keyspace
+            .requests()
+            .during(
+                () -> {
+                  try (IndexedTable<Person> table =
+                      people.builder(keyspace.session(), Options.defaults()).openReadOnly()) {
+                    assertThat(table.find(where("name").is("name1")).list()).isEmpty();
+                    assertThatThrownBy(() -> table.delete(1)).hasMessageContaining("read-only");
+                    assertThatThrownBy(() -> table.maintenance().repair())
+                        .hasMessageContaining("read-only");
+                  }
+                });
+
+    assertThat(sent).isNotEmpty().allMatch(SentRequest::isRead);
+  }
+}

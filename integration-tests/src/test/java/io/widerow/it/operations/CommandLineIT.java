@@ -1,0 +1,105 @@
+package io.widerow.it.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.widerow.it.support.ChildProcess;
+import io.widerow.it.support.ChildProcess.Launch;
+import io.widerow.it.support.ChildProcess.Result;
+import io.widerow.it.support.TestKeyspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandLineIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+
+  @AutoClose private final People people = new People(keyspace);
+  @TempDir Path directory;
+
+  @Test
+  void anIndexIsAddedBesideTwoWriterProcessesThoughItsBuildIsKilled() {
+    LiveAdd.check(keyspace, people, 1000);
+  }
+
+  @Test
+  void anOperatorAddsQueriesVerifiesRepairsAndDrops() throws IOException {
+    people.fill(10).close();
+    Path file =
+        Files.writeString(
+            directory.resolve("index.json"),
+            "\uFEFF{\"name\": \"by_city\",\r\n \"parts\": [\"city\", \"age\"], \"leadingParts\": 1, \"covering\": \"all\"}\r\n");
+    Path config =
+        Files.writeString(
+            directory.resolve("driver.conf"),
+            "datastax-java-driver.basic.contact-points = [\"" + keyspace.contactPoint() + "\"]");
+
+    Result added = index("add", "--file=" + file, "--json", "--progress").run();
+    assertThat(json(added, 0).at("/index/state").asText()).isEqualTo("READY");
+    assertThat(added.stderr()).contains("100%");
+    assertThat(
+            ChildProcess.examples(
+                    "find", people.qualified(), "city=Oslo", "age >= 1", "--config=" + config)
+                .run())
+        .isEqualTo(
+            new Result(
+                0,
+                "{\"id\":5,\"age\":5,\"city\":\"Oslo\",\"name\":\"name5\"}"
+                    + System.lineSeparator(),
+                ""));
+
+    people.cql("DELETE FROM $t WHERE id = 5");
+    assertThat(json(index("verify", "--json").run(), 3).at("/counts").toString())
+        .isEqualTo("{\"WRONGLY_CONFIRMED\":1}");
+    assertThat(
+            json(index("inspect", "5", "--json").run(), 0)
+                .at("/indexes/0/rows/0/confirmed/name")
+                .asText())
+        .isEqualTo("name5");
+    assertThat(index("repair").run().exitCode()).isZero();
+    assertThat(json(index("describe", "--json").run(), 0).at("/indexes/0/rows").asInt())
+        .isEqualTo(9);
+
+    assertThat(index("drop", "by_city").run().stderr()).contains("[y/N]", "Nothing was dropped");
+    assertThat(people.tables()).contains(people.name + "_idx_by_city");
+    try (ChildProcess drop = index("drop", "by_city").start()) {
+      drop.input("y\n");
+      assertThat(drop.await().stdout()).contains("dropped by_city");
+    }
+    assertThat(people.tables()).doesNotContain(people.name + "_idx_by_city");
+    assertThat(people.scan()).hasSize(9);
+  }
+
+  @Test
+  void readingAndMistakesCreateNothing() {
+    assertThat(index("list").run().stdout()).contains("no indexes");
+    assertFails(index("repair"), "has no index that is ready");
+    assertFails(index("add", "by_town", "--on=town"), "has no column town");
+    assertFails(index("add", "by_name", "--on=name:upside-down"), "'upside-down' is not one of");
+    assertFails(
+        ChildProcess.examples("index", "verify", people.qualified()),
+        "--contact-point or --config");
+
+    assertThat(people.tables()).containsExactly(people.name);
+  }
+
+  private Launch index(String command, String... arguments) {
+    return LiveAdd.index(keyspace, people, command, arguments);
+  }
+
+  private static JsonNode json(Result result, int exitCode) throws IOException {
+    assertThat(result.exitCode()).as(result.toString()).isEqualTo(exitCode);
+    return new ObjectMapper().readTree(result.stdout());
+  }
+
+  private static void assertFails(Launch launch, String cause) {
+    Result result = launch.run();
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.stderr()).startsWith("error: ").contains(cause).hasLineCount(1);
+  }
+}
