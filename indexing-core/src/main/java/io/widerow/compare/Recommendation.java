@@ -61,7 +61,15 @@ final class Recommendation {
   }
 
   private String verdict(List<String> won, Set<Contender> preferred) {
-    String natives = preferred.stream().map(Contender::toString).collect(joining(" or "));
+    String natives =
+        preferred.stream()
+            .map(
+                each ->
+                    each
+                        + (each == Contender.SASI || each == Contender.VIEW
+                            ? " (which Cassandra calls experimental)"
+                            : ""))
+            .collect(joining(" or "));
     if (won.isEmpty()) {
       return preferred.isEmpty()
           ? "No recommendation: neither Widerow nor a native contender answered these queries."

@@ -91,6 +91,7 @@ record JmxStorage(List<InetSocketAddress> nodes) implements Storage {
   }
 
   @CanIgnoreReturnValue
+  @SuppressWarnings("BanJNDI") // The operator names their own nodes, as they would to nodetool.
   private long sum(Call call) {
     long total = 0;
     for (InetSocketAddress node : nodes) {
