@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import io.widerow.error.IndexNotReadyException;
 import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.ClaimScan;
 import io.widerow.internal.cql.LedgerCell;
 import io.widerow.internal.cql.StoredRow;
 import io.widerow.internal.cql.TokenScan;
@@ -54,6 +55,10 @@ final class Audit {
       return Report.EMPTY;
     }
     TableShape shape = indexes.get(0).shape();
+    if (repairs && indexes.stream().anyMatch(index -> index.definition().isUnique())) {
+      // First, since ending a dead client's claim may complete its write.
+      Futures.await(() -> ClaimScan.forEach(engine.requests(), shape, engine.writer()::clearClaim));
+    }
     List<String> tables = indexes.stream().map(BoundIndex::table).distinct().toList();
     int steps = 1 + tables.size() + (repairs ? 1 : 0);
     Set<Column> inputs =

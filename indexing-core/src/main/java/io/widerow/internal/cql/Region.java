@@ -6,7 +6,6 @@ import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.internal.key.Bytes;
 import java.nio.ByteBuffer;
@@ -41,7 +40,7 @@ record Region(long after, long upTo, List<Cut> prefix, @Nullable Cut low, @Nulla
       return pieces;
     }
     Map.Entry<ColumnMetadata, ClusteringOrder> column =
-        Iterables.get(table.getClusteringColumns().entrySet(), prefix.size());
+        List.copyOf(table.getClusteringColumns().entrySet()).get(prefix.size());
     Cut previous = low;
     for (Cut cut : Cut.between(column.getKey().getType(), low, high)) {
       pieces.add(new Region(after, upTo, prefix, previous, cut));

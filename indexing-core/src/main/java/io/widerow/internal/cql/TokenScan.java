@@ -7,7 +7,6 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.google.common.collect.Iterables;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.error.SchemaException;
@@ -138,7 +137,7 @@ public final class TokenScan<T> {
 
   private boolean isStaticOnly(Row row) {
     return !table.getClusteringColumns().isEmpty()
-        && row.isNull(Iterables.get(table.getClusteringColumns().keySet(), 0).getName());
+        && row.isNull(table.getClusteringColumns().keySet().iterator().next().getName());
   }
 
   private boolean isAfter(Row row, Row other) {

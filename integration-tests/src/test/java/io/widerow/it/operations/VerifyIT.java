@@ -212,6 +212,27 @@ class VerifyIT {
     people.assertByNameEqualsScan(table);
   }
 
+  @Test
+  void repairCompletesTheUniqueWriteOfAClientThatStoppedAndEndsItsClaim() {
+    IndexedTable<Person> table =
+        people.fill(2, Index.named("one_name").on("name").unique().build());
+    Gate gate = new Gate(keyspace.session());
+    try (IndexedTable<Person> stopped = people.builder(gate.session(), Options.defaults()).open();
+        gate) {
+      gate.hold(cql -> cql.contains("UPDATE") && cql.contains("_idx_one_name"));
+      CompletionStage<Void> write = stopped.saveAsync(Person.numbered(9));
+      gate.awaitHeld(1);
+      assertThat(people.cql("SELECT * FROM $t_index_claims")).hasSize(1);
+
+      table.maintenance().repair();
+
+      assertThat(people.cql("SELECT * FROM $t_index_claims")).isEmpty();
+      assertThat(table.find(where("name").is("name9")).list()).containsExactly(Person.numbered(9));
+      gate.open();
+      write.toCompletableFuture().join();
+    }
+  }
+
   /** A copy of an entity's row that names another entity, which does not exist. */
   private void plantOrphan(String index, int like, int id, long version) {
     Row row = rowOf(index, like);

@@ -1,11 +1,10 @@
-package io.widerow.metrics;
+package io.widerow.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.widerow.config.WiderowListener;
 import io.widerow.config.WiderowListener.Operation;
 import io.widerow.config.WiderowListener.Request;
 import java.util.concurrent.TimeUnit;

@@ -1,4 +1,4 @@
-package io.widerow.metrics;
+package io.widerow.config;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +9,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.widerow.config.WiderowListener;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
