@@ -1,0 +1,153 @@
+package io.widerow.it.operations;
+
+import static io.widerow.index.KeyPart.desc;
+import static io.widerow.index.KeyPart.elements;
+import static io.widerow.index.KeyPart.properties;
+import static io.widerow.index.KeyPart.property;
+import static io.widerow.index.KeyPart.text;
+import static io.widerow.index.KeyPart.words;
+import static io.widerow.query.Condition.where;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.widerow.TableBuilder;
+import io.widerow.Widerow;
+import io.widerow.config.Options;
+import io.widerow.index.Index;
+import io.widerow.index.Layout;
+import io.widerow.it.support.TestClusters;
+import io.widerow.query.Query;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the stored fixture of format 1 holds. It must not change while that fixture is kept. */
+final class FormatFixture {
+  static final String DIRECTORY = "format-1";
+
+  /** Always the same, since a cursor belongs to a table's full name. */
+  static final String KEYSPACE = "widerow_format_1";
+
+  /** When it was written, by the client's clock. */
+  private static final Instant WRITTEN = Instant.parse("2025-01-01T00:00:00Z");
+
+  static final String TABLE =
+      "CREATE TABLE items (shop text, id int, email text, name text, city text, added timestamp, price decimal,"
+          + " tags set<text>, doc map<text, text>, PRIMARY KEY (shop, id)) ;";
+
+  static final List<Index> INDEXES =
+      List.of(
+          Index.named("wide").on(desc("price")).layout(Layout.wideRow()).build(),
+          Index.named("by_value")
+              .partitionBy("city")
+              .orderBy(desc("added"))
+              .covering("name", "price")
+              .build(),
+          Index.named("hashed").on(text("email").ignoreCase()).unique().build(),
+          Index.named("prefix")
+              .on(text("name").ignoreCase().ignoreAccents())
+              .layout(Layout.bucketedByPrefix(1))
+              .dynamic()
+              .build(),
+          Index.named("time")
+              .on("added")
+              .layout(Layout.bucketedByTime(Duration.ofDays(2)))
+              .dynamic()
+              .build(),
+          Index.named("sharded")
+              .partitionBy(elements("tags"))
+              .layout(Layout.byValue().sharded(3))
+              .dynamic()
+              .build(),
+          Index.named("words")
+              .on(words("name"))
+              .onlyWhere(where("city").is("Oslo"))
+              .dynamic()
+              .build(),
+          Index.named("document").partitionBy("city").on(properties("doc")).dynamic().build());
+
+  /** A query that one index serves, with the ids that it gives. */
+  record Case(String name, Query query, List<Integer> ids) {}
+
+  static final List<Case> CASES =
+      List.of(
+          new Case("wide", Query.of(where("price").atLeast(3)), List.of(5, 4, 3, 2)),
+          new Case(
+              "by_value",
+              Query.of(where("city").is("Oslo")).orderBy(desc("added")),
+              List.of(5, 3, 1)),
+          new Case("hashed", Query.of(where("email").startsWith("USER")), List.of(1, 2, 3, 4, 5)),
+          new Case("prefix", Query.of(where("name").atLeast("b")), List.of(2, 3, 4, 5)),
+          new Case("time", Query.of(where("added").greaterThan(day(1))), List.of(2, 3, 4, 5)),
+          new Case("sharded", Query.of(where("tags").contains("all")), List.of(1, 2, 3, 4, 5)),
+          new Case(
+              "words",
+              Query.of(where("city").is("Oslo").and(where("name").hasWords("lamp")))
+                  .orderBy(words("name")),
+              List.of(1, 3, 5)),
+          new Case(
+              "document",
+              Query.of(where("city").is("Oslo").and(where(property("doc", "size.cm")).atMost(50)))
+                  .orderBy(property("doc", "size.cm")),
+              List.of(1, 3, 5)));
+
+  record Item(
+      String shop,
+      int id,
+      String email,
+      String name,
+      String city,
+      Instant added,
+      BigDecimal price,
+      Set<String> tags,
+      Map<String, String> doc) {}
+
+  /** Its claim is committed, its intents are open and its rows are put, but it is not written. */
+  static final Item UNFINISHED = item(7);
+
+  private FormatFixture() {}
+
+  /** A session in the empty keyspace, which {@link #close} drops. */
+  static CqlSession connect() {
+    CqlSession session = TestClusters.shared().connect();
+    session.execute("DROP KEYSPACE IF EXISTS " + KEYSPACE);
+    TestClusters.shared().createKeyspace(session, KEYSPACE);
+    session.execute("USE " + KEYSPACE);
+    return session;
+  }
+
+  static void close(CqlSession session) {
+    try (session) {
+      session.execute("DROP KEYSPACE " + KEYSPACE);
+    }
+  }
+
+  static Item item(int id) {
+    return new Item(
+        "north",
+        id,
+        "User" + id + "@example.org",
+        "ÅbÇdÉfGh".charAt(id - 1) + " lamp",
+        id % 2 == 1 ? "Oslo" : "Rome",
+        day(id),
+        BigDecimal.valueOf(150L * id, 2),
+        Set.of("all", "tag" + id),
+        Map.of("size", "{\"cm\":" + 10 * id + "}"));
+  }
+
+  /** A client whose clock starts {@code later} than the writing, so that the fixture never ages. */
+  static TableBuilder<Item> builder(CqlSession session, Duration later) {
+    Clock clock =
+        Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), WRITTEN.plus(later)));
+    return Widerow.on(session, Options.builder().clock(clock).build())
+        .table(KEYSPACE, "items", Item.class)
+        .indexes(INDEXES);
+  }
+
+  private static Instant day(int day) {
+    return Instant.parse("2024-03-01T12:00:00Z").plus(Duration.ofDays(day));
+  }
+}
