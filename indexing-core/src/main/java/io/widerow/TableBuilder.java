@@ -78,8 +78,8 @@ public final class TableBuilder<T> {
    * the table open and an index is new, for up to a lease. A new index of an empty table is ready
    * at once. On a table with rows it is write-only, and refuses queries, until it has been built.
    *
-   * @throws SchemaException if a definition differs from the stored one, or the promises cannot
-   *     hold
+   * @throws io.widerow.error.SchemaException if a definition differs from the stored one, or the
+   *     promises cannot hold
    */
   public IndexedTable<T> open() {
     Engine.Unopened unopened = table.get();

@@ -42,7 +42,7 @@ public record Description(List<Sized> indexes, List<String> cql) {
                       + " rows, "
                       + partition.bytes
                       + " bytes, from "
-                      + Readable.shortened(partition.firstKey)));
+                      + Display.shortened(partition.firstKey)));
     }
     lines.addAll(cql);
     return String.join("\n", lines);

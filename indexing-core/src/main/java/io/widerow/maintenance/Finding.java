@@ -38,7 +38,7 @@ public record Finding(Kind kind, String index, String entity, String detail)
 
   static Finding ofKey(Kind kind, BoundIndex index, EntityKey entity, Bytes key) {
     return new Finding(
-        kind, index.name(), Readable.entity(index.shape(), entity), Readable.key(index, key));
+        kind, index.name(), Display.entity(index.shape(), entity), Display.key(index, key));
   }
 
   /** Rethrows a failure that is not the fault of the entity's values. */
@@ -50,18 +50,18 @@ public record Finding(Kind kind, String index, String entity, String detail)
     return new Finding(
         Kind.UNINDEXABLE,
         index.name(),
-        Readable.entity(index.shape(), entity),
+        Display.entity(index.shape(), entity),
         String.valueOf(cause.getMessage()));
   }
 
   @Override
   public String toString() {
-    return Readable.name(kind)
+    return Display.name(kind)
         + " in "
         + index
         + ": "
-        + Readable.shortened(entity)
+        + Display.shortened(entity)
         + " "
-        + Readable.shortened(detail);
+        + Display.shortened(detail);
   }
 }

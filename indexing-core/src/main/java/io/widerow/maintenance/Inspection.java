@@ -52,31 +52,31 @@ public record Inspection(
     List<String> lines =
         Lists.newArrayList("entity " + key, "  " + (row == null ? "no such row" : row));
     for (InIndex index : indexes) {
-      lines.add("index " + index.name + " (" + Readable.name(index.state) + ")");
+      lines.add("index " + index.name + " (" + Display.name(index.state) + ")");
       if (index.floor != null) {
-        lines.add("  ledger floor  " + Readable.time(index.floor));
+        lines.add("  ledger floor  " + Display.time(index.floor));
       }
-      index.intents.forEach(intent -> lines.add("  ledger intent " + Readable.time(intent)));
+      index.intents.forEach(intent -> lines.add("  ledger intent " + Display.time(intent)));
       index.records.forEach(
           entry ->
               lines.add(
                   "  ledger record "
-                      + Readable.time(entry.version)
+                      + Display.time(entry.version)
                       + " "
                       + (entry.keys.isEmpty()
                           ? "no keys"
-                          : Readable.shortened(String.join(" ", entry.keys)))));
+                          : Display.shortened(String.join(" ", entry.keys)))));
       index.rows.forEach(stored -> lines.add("  index row     " + line(stored)));
     }
     return String.join("\n", lines);
   }
 
   private static String line(Row row) {
-    return (row.version == null ? "absent" : Readable.time(row.version))
+    return (row.version == null ? "absent" : Display.time(row.version))
         + " "
-        + Readable.shortened(row.key)
+        + Display.shortened(row.key)
         + (row.ttl == 0 ? "" : ", expires in " + row.ttl + " s")
-        + (row.confirmed == null ? "" : ", confirmed " + Readable.shortened(row.confirmed))
-        + (row.problem == null ? "" : " <- " + Readable.name(row.problem));
+        + (row.confirmed == null ? "" : ", confirmed " + Display.shortened(row.confirmed))
+        + (row.problem == null ? "" : " <- " + Display.name(row.problem));
   }
 }

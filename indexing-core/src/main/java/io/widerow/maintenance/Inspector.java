@@ -33,8 +33,8 @@ final class Inspector {
             ? new Ledger(Map.of())
             : Futures.await(() -> engine.context().store().readLedger(entity));
     return new Inspection(
-        Readable.entity(shape, entity),
-        state.exists() ? Readable.cells(shape, shape.columns(), state.cells()) : null,
+        Display.entity(shape, entity),
+        state.exists() ? Display.cells(shape, shape.columns(), state.cells()) : null,
         view.all().stream()
             .map(index -> inIndex(engine, Needs.of(index, entity, state), ledger.of(index.id())))
             .toList());
@@ -61,7 +61,7 @@ final class Inspector {
                 record ->
                     new Inspection.Entry(
                         record.version(),
-                        record.keys().stream().map(key -> Readable.key(index, key)).toList()))
+                        record.keys().stream().map(key -> Display.key(index, key)).toList()))
             .toList(),
         keys.stream().map(key -> row(evidence, index, key)).toList());
   }
@@ -71,10 +71,10 @@ final class Inspector {
     ByteBuffer confirmed = row == null ? null : row.confirmed();
     Finding.Kind lack = evidence.ofEntity(key);
     return new Inspection.Row(
-        Readable.key(index, key),
+        Display.key(index, key),
         row == null ? null : row.version(),
         row == null ? 0 : row.ttl(),
-        confirmed == null ? null : Readable.covered(index, confirmed),
+        confirmed == null ? null : Display.covered(index, confirmed),
         lack != null ? lack : evidence.ofRow(key));
   }
 }

@@ -84,7 +84,7 @@ public final class Maintenance {
   /**
    * Writes nothing.
    *
-   * @throws SchemaException if the table cannot have such an index
+   * @throws io.widerow.error.SchemaException if the table cannot have such an index
    */
   public void check(Index index) {
     engine.catalog().check(index);
@@ -94,7 +94,7 @@ public final class Maintenance {
    * Puts the index in the catalog, write-only, unless it is there. Running writers learn of it
    * within their lease.
    *
-   * @throws SchemaException if an index of that name has another definition
+   * @throws io.widerow.error.SchemaException if an index of that name has another definition
    */
   public void declare(Index index) {
     engine.checkWritable();

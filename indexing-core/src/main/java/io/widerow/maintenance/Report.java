@@ -50,7 +50,7 @@ public record Report(
         + (counts.isEmpty()
             ? "nothing amiss"
             : counts.entrySet().stream()
-                .map(count -> count.getValue() + " " + Readable.name(count.getKey()))
+                .map(count -> count.getValue() + " " + Display.name(count.getKey()))
                 .collect(joining(", ")));
   }
 }

@@ -61,7 +61,7 @@ final class Sizes {
 
     void endPartition() {
       if (first != null && (largest.size() < LARGEST || count > largest.get(LARGEST - 1).rows())) {
-        largest.add(new Description.Partition(Readable.key(index, first.key()), count, bytes));
+        largest.add(new Description.Partition(Display.key(index, first.key()), count, bytes));
         largest.sort(Comparator.comparingLong(Description.Partition::rows).reversed());
         largest.subList(Math.min(LARGEST, largest.size()), largest.size()).clear();
       }

@@ -281,7 +281,8 @@ public final class Catalog {
       }
       if (!seenCatalog) {
         continue;
-      } else if (entries.equals(listing.entries)) {
+      }
+      if (entries.equals(listing.entries)) {
         return listing;
       } else if (replace(contents, entries, attempt)) {
         return new Listing(listing.revision + 1, entries);

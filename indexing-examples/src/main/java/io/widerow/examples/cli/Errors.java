@@ -51,6 +51,9 @@ final class Errors {
   }
 
   private static void print(CommandLine command, String message) {
-    command.getErr().println("error: " + message.strip().replaceAll("\\s*\\R\\s*", " "));
+    command
+        .getErr()
+        .println(
+            "error: " + message.strip().replaceAll("\\s*\\R\\s*", " ").replaceAll("\\p{Cc}", "?"));
   }
 }

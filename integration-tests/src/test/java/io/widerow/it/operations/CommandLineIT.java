@@ -76,7 +76,12 @@ class CommandLineIT {
   }
 
   @Test
-  void readingAndMistakesCreateNothing() {
+  void readingAndMistakesCreateNothing() throws IOException {
+    Path file =
+        Files.writeString(
+            directory.resolve("index.json"),
+            "{\"name\": \"one\", \"parts\": [\"name\"], \"unique\": \"yes\"}");
+    assertFails(index("add", "--file=" + file), "unique must be true or false");
     assertThat(index("list").run().stdout()).contains("no indexes");
     assertFails(index("repair"), "has no index that is ready");
     assertFails(index("add", "by_town", "--on=town"), "has no column town");

@@ -15,10 +15,10 @@ import java.util.Locale;
 import java.util.function.Supplier;
 
 /** Stored bytes as people read them. Values are JSON, so no control character gets through. */
-final class Readable {
+final class Display {
   private static final int LONGEST = 200;
 
-  private Readable() {}
+  private Display() {}
 
   static String entity(TableShape shape, EntityKey entity) {
     return cells(shape, shape.primaryKey(), Cells.of(shape, entity));
