@@ -2,6 +2,7 @@ package io.widerow.examples.cli;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.maintenance.Maintenance;
+import java.io.Console;
 import java.util.Objects;
 import java.util.function.Function;
 import me.tongfei.progressbar.ProgressBar;
@@ -49,9 +50,20 @@ final class ScanOptions {
         });
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Later JDKs, where it may never be null, have isTerminal.
+  private static boolean inTerminal() {
+    Console console = System.console();
+    try {
+      return console != null
+          && Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
+    } catch (ReflectiveOperationException earlierJdk) {
+      return true;
+    }
+  }
+
   <R> R run(String task, Maintenance maintenance, Function<Maintenance, R> work) {
     Maintenance paced = applyTo(maintenance);
-    if (!Objects.requireNonNullElse(progress, System.console() != null)) {
+    if (!Objects.requireNonNullElse(progress, inTerminal())) {
       return work.apply(paced);
     }
     try (ProgressBar bar =
