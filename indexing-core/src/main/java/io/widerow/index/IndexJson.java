@@ -3,6 +3,7 @@ package io.widerow.index;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -30,6 +31,7 @@ final class IndexJson {
           .enable(
               DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .build();
 
   private IndexJson() {}
@@ -187,6 +189,7 @@ final class IndexJson {
   @CanIgnoreReturnValue
   private static JsonNode only(JsonNode json, String... fields) {
     checkArgument(json.isObject(), "Expected a JSON object with the fields %s", List.of(fields));
+    json.properties().forEach(field -> checkType(field.getKey(), field.getValue()));
     json.fieldNames()
         .forEachRemaining(
             field ->
@@ -196,6 +199,20 @@ final class IndexJson {
                     field,
                     List.of(fields)));
     return json;
+  }
+
+  /** Jackson would read {@code "unique": "yes"} as false, and {@code "values": 1} as none. */
+  private static void checkType(String field, JsonNode value) {
+    switch (field) {
+      case "parts", "values", "and", "or" ->
+          checkArgument(value.isArray(), "%s must be a list", field);
+      case "leadingParts", "shards" ->
+          checkArgument(value.isInt(), "%s must be a whole number", field);
+      case "size" -> checkArgument(value.isInt() || value.isLong(), "size must be a whole number");
+      case "unique", "dynamic", "descending", "ignoreCase", "ignoreAccents" ->
+          checkArgument(value.isBoolean(), "%s must be true or false", field);
+      default -> {}
+    }
   }
 
   private static void flag(ObjectNode json, String name, boolean set) {

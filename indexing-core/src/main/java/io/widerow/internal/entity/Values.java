@@ -20,6 +20,7 @@ import io.widerow.internal.key.Serialized;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -70,7 +71,11 @@ public final class Values {
   }
 
   private @Nullable ByteBuffer encode(DataType type, @Nullable Object given) {
-    Object value = unwrap(given);
+    // Base64 can start with "0x" too, so only text from outside JSON may be hexadecimal.
+    Object value =
+        given instanceof JsonNode node && node.isTextual() && type.equals(DataTypes.BLOB)
+            ? Base64.getDecoder().decode(node.textValue())
+            : unwrap(given);
     if (value == null) {
       return null;
     }

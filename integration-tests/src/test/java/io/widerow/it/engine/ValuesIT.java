@@ -1,11 +1,15 @@
 package io.widerow.it.engine;
 
 import static io.widerow.index.KeyPart.elements;
+import static io.widerow.index.KeyPart.entries;
+import static io.widerow.index.KeyPart.keys;
 import static io.widerow.index.KeyPart.text;
+import static io.widerow.index.KeyPart.words;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
 import io.widerow.entity.EntityRow;
@@ -17,8 +21,10 @@ import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,6 +94,8 @@ class ValuesIT {
     assertThat(ids(rows, where("v").isNotNull())).containsExactly(7, 6, 5, 4, 3, 2, 1, 0);
     assertThat(ids(rows, where("v").lessThan(-1))).containsExactly(7, 6);
     assertThat(ids(rows, where("v").is(Double.NaN))).containsExactly(0);
+    assertThat(ids(rows, where("v").is(-0.0))).isEmpty();
+    assertThat(ids(rows, where("v").between(-0.0, 1))).containsExactly(4, 3);
   }
 
   @Test
@@ -162,6 +170,42 @@ class ValuesIT {
     assertThat(ids(rows, where(elements("tags")).lessThan(2000))).isEmpty();
     assertThat(ids(rows, where("tags").containsAny(2000, 3999))).containsExactly(1);
     assertThat(tables.helpers().indexRows()).hasSize(2000);
+  }
+
+  @Test
+  void aBlobFromJsonIsBase64EvenIfItLooksHexadecimal() {
+    IndexedTable<EntityRow> rows = holding("blob", on("v"), TextNode.valueOf("0xAB"), "0xAB");
+
+    assertThat(ids(rows, where("v").is(Base64.getDecoder().decode("0xAB")))).containsExactly(0);
+    assertThat(ids(rows, where("v").startsWith(new byte[] {(byte) 0xAB}))).containsExactly(1);
+  }
+
+  @Test
+  void wordsAreFoundInAnyOrderAndByTheirStart() {
+    Index byWord = Index.named("by_word").on(words("v")).dynamic().build();
+    IndexedTable<EntityRow> rows =
+        holding("text", byWord, "The Red fox, red!", "a well-kept fox", "Reed");
+
+    assertThat(ids(rows, where("v").hasWords("FOX red"))).containsExactly(0);
+    assertThat(ids(rows, where("v").hasWordStartingWith("re"))).containsExactly(0, 2);
+    assertThat(ids(rows, where("v").hasWordStartingWith("fox ke"))).containsExactly(1);
+    assertThat(ids(rows, where("v").hasWords("?!"))).isEmpty();
+  }
+
+  @Test
+  void aMapIsFoundByItsKeysValuesAndEntries() {
+    tables.create("id int PRIMARY KEY, m frozen<map<text, int>>");
+    Index[] indexes =
+        Stream.of(keys("m"), elements("m"), entries("m"))
+            .map(part -> Index.named(part.selector().name()).on(part).dynamic().build())
+            .toArray(Index[]::new);
+    IndexedTable<EntityRow> rows = tables.open(EntityRow.class, indexes);
+    rows.update(0).set("m", Map.of("a", 1, "b", 2)).execute();
+    rows.update(1).set("m", Map.of("b", 1)).execute();
+
+    assertThat(ids(rows, where("m").containsKey("a"))).containsExactly(0);
+    assertThat(ids(rows, where("m").contains(1))).containsExactly(0, 1);
+    assertThat(ids(rows, where("m").containsEntry("b", 1))).containsExactly(1);
   }
 
   private static Index on(String path) {
