@@ -1,0 +1,93 @@
+package io.widerow.it.faults;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import io.widerow.IndexedTable;
+import io.widerow.Widerow;
+import io.widerow.error.WriteFailedException;
+import io.widerow.examples.cluster.Addresses;
+import io.widerow.examples.cluster.Cluster;
+import io.widerow.examples.cluster.ExistingCluster;
+import io.widerow.it.support.TestClusters;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+
+/** Writes at random until its standard input ends, or it is killed. */
+public final class WriterProcess {
+  /** Short enough that a request to a paused node is given up and retried. */
+  static final String SETTINGS = "basic.request.timeout = 5 seconds";
+
+  private static final int CONCURRENCY = TestClusters.SOAK ? 96 : 24;
+
+  private WriterProcess() {}
+
+  /** Takes the contact points, the keyspace, the writer's number and its journal. */
+  public static void main(String[] arguments) throws IOException {
+    Cluster cluster =
+        ExistingCluster.at(
+            Splitter.on(',').splitToStream(arguments[0]).map(Addresses::parse).toList());
+    Journal journal = new Journal(Path.of(arguments[3]));
+    try (CqlSession session = cluster.sessionBuilder(SETTINGS).build();
+        IndexedTable<Write.Thing> table =
+            Widerow.on(session).table(arguments[1], Write.TABLE, Write.Thing.class).open()) {
+      System.out.println("writing");
+      writeUntil(
+          CompletableFuture.runAsync(WriterProcess::drainInput),
+          table,
+          Integer.parseInt(arguments[2]),
+          journal);
+    }
+  }
+
+  private static void writeUntil(
+      CompletableFuture<Void> stop, IndexedTable<Write.Thing> table, int writer, Journal journal) {
+    Random random = new Random();
+    Semaphore slots = new Semaphore(CONCURRENCY);
+    long previous = 0;
+    while (!stop.isDone()) {
+      slots.acquireUninterruptibly();
+      Write write = Write.after(previous, writer, random);
+      previous = write.timestamp();
+      if (write.isDelete()) {
+        journal.add(Journal.Outcome.SENT, write);
+      }
+      var unused =
+          write
+              .sendTo(table)
+              .whenComplete(
+                  (done, failure) -> {
+                    journal.add(outcome(failure), write);
+                    slots.release();
+                  });
+    }
+    slots.acquireUninterruptibly(CONCURRENCY);
+  }
+
+  private static Journal.Outcome outcome(Throwable failure) {
+    if (failure == null) {
+      return Journal.Outcome.ACKNOWLEDGED;
+    }
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof WriteFailedException failed) {
+      return failed.mayHaveApplied()
+          ? Journal.Outcome.MAY_HAVE_APPLIED
+          : Journal.Outcome.NOT_APPLIED;
+    }
+    System.out.println("unexpected: " + Throwables.getStackTraceAsString(cause));
+    return Journal.Outcome.MAY_HAVE_APPLIED;
+  }
+
+  private static void drainInput() {
+    try {
+      var unused = System.in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
