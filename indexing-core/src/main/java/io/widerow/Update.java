@@ -126,8 +126,8 @@ public final class Update {
       Change.Edit earlier = edits.get(i);
       if (!earlier.column().equals(column)) {
         continue;
-      } else if (earlier.operation() == Change.Operation.SET
-          || edit.operation() == Change.Operation.SET) {
+      }
+      if (earlier.operation() == Change.Operation.SET || edit.operation() == Change.Operation.SET) {
         throw new InvalidInputException(
             column.name() + " is set, and changed again, in one update");
       } else if (earlier.operation() == edit.operation()) {

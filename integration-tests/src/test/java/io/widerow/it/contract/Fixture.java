@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** A table with an index of every kind, all in one layout. */
+@SuppressWarnings("ImmutableEnumChecker") // Its fields are records and unmodifiable lists.
 enum Fixture {
   WIDE_ROW(Layout.wideRow(), "id", List.of(ID)),
   BY_VALUE(Layout.byValue(), "org, id", List.of(ORG, ID)),
@@ -36,8 +37,6 @@ enum Fixture {
 
   private final Layout layout;
   private final String primaryKeyCql;
-
-  @SuppressWarnings("ImmutableEnumChecker") // From List.of.
   private final List<Subject> primaryKey;
 
   Fixture(Layout layout, String primaryKeyCql, List<Subject> primaryKey) {

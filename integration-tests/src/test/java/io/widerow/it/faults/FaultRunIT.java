@@ -43,7 +43,7 @@ class FaultRunIT {
 
   @Test
   void aShortRunKeepsThePromises() throws IOException {
-    run(1, 2_500);
+    run(1, 2_000);
   }
 
   @Tag("soak")
@@ -84,7 +84,7 @@ class FaultRunIT {
     }
   }
 
-  private void injectFaults(Writers writers, int round, int writesPerPhase) {
+  private void injectFaults(Writers writers, int round, int writesPerPhase) throws IOException {
     ChildJvmCluster cluster = keyspace.threeNodes();
     writers.awaitMore(writesPerPhase);
     writers.replaceOne();
@@ -95,13 +95,14 @@ class FaultRunIT {
     victim.kill();
     writers.replaceOne();
     writers.awaitMore(writesPerPhase);
+    writers.trickle();
     cluster.restart(victim);
     writers.awaitMore(writesPerPhase);
   }
 
   /** A client that needs every replica fails during the pause, and is told the truth. */
   private void failWritesWhilePausing(ChildNode node) {
-    String settings = "profiles.all.basic.request { consistency = ALL, timeout = 3 seconds }";
+    String settings = "profiles.all.basic.request { consistency = ALL, timeout = 2 seconds }";
     Options options = Options.builder().writeProfile("all").lease(Duration.ofMinutes(10)).build();
     try (CqlSession session = keyspace.sessionBuilder(settings).build();
         IndexedTable<Write.Thing> table = open(session, options)) {

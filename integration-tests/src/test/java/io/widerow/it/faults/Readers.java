@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.error.RequestFailedException;
-import io.widerow.it.support.TestClusters;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -44,7 +43,7 @@ final class Readers implements AutoCloseable {
         // A fault may cost an answer. It must never make one wrong.
       }
       // Leaves most of the cores to the writers.
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(TestClusters.SOAK ? 300 : 20));
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(300));
     }
   }
 

@@ -3,6 +3,7 @@ package io.widerow.it.faults;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.error.WriteFailedException;
@@ -12,7 +13,9 @@ import io.widerow.examples.cluster.ExistingCluster;
 import io.widerow.it.support.TestClusters;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -22,6 +25,9 @@ import java.util.concurrent.Semaphore;
 public final class WriterProcess {
   /** Short enough that a request to a paused node is given up and retried. */
   static final String SETTINGS = "basic.request.timeout = 5 seconds";
+
+  /** While a file of this name is beside its journal, a writer only trickles. */
+  static final String TRICKLE = "trickle";
 
   private static final int CONCURRENCY = TestClusters.SOAK ? 96 : 24;
 
@@ -41,16 +47,24 @@ public final class WriterProcess {
           CompletableFuture.runAsync(WriterProcess::drainInput),
           table,
           Integer.parseInt(arguments[2]),
-          journal);
+          journal,
+          Path.of(arguments[3]).resolveSibling(TRICKLE));
     }
   }
 
   private static void writeUntil(
-      CompletableFuture<Void> stop, IndexedTable<Write.Thing> table, int writer, Journal journal) {
+      CompletableFuture<Void> stop,
+      IndexedTable<Write.Thing> table,
+      int writer,
+      Journal journal,
+      Path trickle) {
     Random random = new Random();
     Semaphore slots = new Semaphore(CONCURRENCY);
     long previous = 0;
     while (!stop.isDone()) {
+      if (Files.exists(trickle)) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(500));
+      }
       slots.acquireUninterruptibly();
       Write write = Write.after(previous, writer, random);
       previous = write.timestamp();

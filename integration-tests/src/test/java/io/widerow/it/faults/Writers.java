@@ -7,6 +7,7 @@ import io.widerow.it.support.Eventually;
 import io.widerow.it.support.TestClusters;
 import io.widerow.it.support.TestKeyspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +22,10 @@ final class Writers implements AutoCloseable {
   private final List<Path> journals = new ArrayList<>();
   private final List<ChildProcess> running = new ArrayList<>();
 
-  Writers(TestKeyspace keyspace, Path directory) {
+  Writers(TestKeyspace keyspace, Path directory) throws IOException {
     this.keyspace = keyspace;
     this.directory = directory;
+    trickle();
     IntStream.range(0, COUNT).forEach(writer -> running.add(start(writer)));
   }
 
@@ -46,10 +48,16 @@ final class Writers implements AutoCloseable {
   }
 
   /** Waits until all are writing, and the journals have grown by about this many writes. */
-  void awaitMore(int writes) {
+  void awaitMore(int writes) throws IOException {
     long wanted = journalBytes() + (long) writes * Journal.ENTRY_BYTES;
     running.forEach(writer -> writer.awaitLine("writing"::equals));
+    Files.deleteIfExists(directory.resolve(WriterProcess.TRICKLE));
     Eventually.holds(writes + " more writes", () -> journalBytes() >= wanted);
+  }
+
+  /** Until the next {@link #awaitMore}. At full speed they would starve a process that starts. */
+  void trickle() throws IOException {
+    Files.write(directory.resolve(WriterProcess.TRICKLE), new byte[0]);
   }
 
   private long journalBytes() {
@@ -57,11 +65,12 @@ final class Writers implements AutoCloseable {
   }
 
   /** Kills the writer whose turn it is, in the middle of its writes, and starts another. */
-  void replaceOne() {
+  void replaceOne() throws IOException {
     int writer = journals.size() % COUNT;
     try (ChildProcess killed = running.get(writer)) {
       assertThat(killed.kill().stdout()).doesNotContain("unexpected");
     }
+    trickle();
     running.set(writer, start(writer));
   }
 
