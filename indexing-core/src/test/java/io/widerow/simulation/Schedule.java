@@ -97,6 +97,9 @@ final class Schedule {
       world.check();
     }
     if (dice.chance(0.65)) {
+      if (!faulty && world.oracle.unindexed.isEmpty() && dice.chance(0.5)) {
+        checkDeleteLeavesNothing(steward);
+      }
       return;
     }
     world.database.synchronise();
@@ -178,6 +181,17 @@ final class Schedule {
     long timestamp = byClock ? client.timestamps.next() : Scheduler.START + dice.anyOf(OFFSETS);
     latest = Math.max(latest, timestamp);
     return world.write(client, workload.change(entity), timestamp);
+  }
+
+  /** Races alone, without a fault, must leave no row that a later delete cannot find. */
+  private void checkDeleteLeavesNothing(Client client) {
+    world.sleep(5);
+    for (Database.Entity entity : world.database.entities.values()) {
+      if (!entity.entries.isEmpty()) {
+        world.alone(world.write(client, Change.delete(entity.key), nextTimestamp()));
+      }
+    }
+    world.oracle.checkNothingStale("after races and a delete", index -> true);
   }
 
   /** A failed write's retry, the next write or a repair must close the gap that it left. */

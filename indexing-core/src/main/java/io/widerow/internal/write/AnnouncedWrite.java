@@ -30,6 +30,7 @@ import java.util.function.BiConsumer;
  */
 final class AnnouncedWrite {
   private static final int MAX_ROUNDS = 4;
+  private static final int MAX_CARRYING_ROUNDS = 16;
   private static final Duration PAUSE = Duration.ofMillis(20);
 
   private final WriteContext context;
@@ -107,7 +108,8 @@ final class AnnouncedWrite {
   }
 
   private CompletableFuture<Void> settleAgain(List<Track> unknown, int round) {
-    if (round == MAX_ROUNDS) {
+    if (round
+        >= (unknown.stream().anyMatch(Track::carriesRows) ? MAX_CARRYING_ROUNDS : MAX_ROUNDS)) {
       return Futures.done();
     }
     // Two settles would otherwise keep spoiling each other's view.

@@ -11,6 +11,7 @@ import io.widerow.internal.store.LedgerRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,12 @@ final class Round {
   final boolean rowExisted;
   final long startNanos;
   final List<LedgerRecord> records = new ArrayList<>();
+
+  /**
+   * Names again the rows of earlier rounds that this one does not need. A rival may trim their
+   * records without having seen them, and nothing else would lead to those rows.
+   */
+  final List<LedgerRecord> carried = new ArrayList<>();
 
   Ledger.Section after = Ledger.Section.EMPTY;
   Outlook actual;
@@ -81,6 +88,44 @@ final class Round {
             records.add(new LedgerRecord(lane, id++, version, keys, LedgerRecord.NEVER));
           }
         });
+  }
+
+  void carry(BoundIndex index, long writerId, List<LedgerRecord> earlier) {
+    Map<Long, Set<Bytes>> byLane = new LinkedHashMap<>();
+    for (LedgerRecord record : earlier) {
+      for (Bytes key : Iterables.filter(record.keys(), some -> !keys().contains(some))) {
+        byLane.computeIfAbsent(index.laneOf(key), lane -> new LinkedHashSet<>()).add(key);
+      }
+    }
+    if (!byLane.isEmpty()) {
+      long id = freeId(writerId, Iterables.concat(before.records(), earlier, records));
+      byLane.forEach(
+          (lane, keys) ->
+              carried.add(
+                  new LedgerRecord(lane, id, version, List.copyOf(keys), LedgerRecord.NEVER)));
+    }
+  }
+
+  private static long freeId(long from, Iterable<LedgerRecord> inUse) {
+    Set<Long> ids = new HashSet<>();
+    inUse.forEach(record -> ids.add(record.id()));
+    long id = from;
+    while (ids.contains(id)) {
+      id++;
+    }
+    return id;
+  }
+
+  /**
+   * Whether the ledger's latest records, which no pending trim can reach, name the carried rows.
+   */
+  boolean isCarriedAlready() {
+    long top = before.records().stream().mapToLong(LedgerRecord::version).max().orElse(0);
+    Set<Bytes> named = new HashSet<>();
+    before.records().stream()
+        .filter(record -> record.version() == top)
+        .forEach(record -> named.addAll(record.keys()));
+    return carried.stream().allMatch(record -> named.containsAll(record.keys()));
   }
 
   /**

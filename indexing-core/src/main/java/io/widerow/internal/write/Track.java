@@ -40,6 +40,8 @@ final class Track {
   /** Records that this operation wrote or was handed; the ledger may lack them. */
   private final List<LedgerRecord> mine;
 
+  private final int handedCount;
+
   /** Null in a settle, and once the write has become one. */
   private @Nullable TimedChange write;
 
@@ -65,6 +67,7 @@ final class Track {
     overwritesBelow =
         change != null && intent != null && index.isDecidedBy(change) ? intent.timestamp() : NONE;
     mine = new ArrayList<>(handed);
+    handedCount = handed.size();
   }
 
   static Track ofWrite(WriteContext context, BoundIndex index, TimedChange write, Intent intent) {
@@ -131,7 +134,10 @@ final class Track {
             version,
             !fromEntity || read.exists(),
             context.environment().nanoTime());
-    round.draftRecords(index, lanes, writerId, mine);
+    round.draftRecords(
+        index, lanes, writerId,
+        mine); // A repair may be handed any number of rows, and the next one would find them again.
+    round.carry(index, writerId, mine.subList(repairs ? handedCount : 0, mine.size()));
   }
 
   /** A settle leaves the work to a write that is under way, provided that the rows are there. */
@@ -148,7 +154,10 @@ final class Track {
     if (needed.isEmpty() && recorded.isEmpty() && mine.isEmpty()) {
       return repairs && !round.before.intents().isEmpty();
     }
-    return repairs || round.before.intents().isEmpty() || !recorded.containsAll(needed);
+    return repairs
+        || round.before.intents().isEmpty()
+        || !recorded.containsAll(needed)
+        || !round.isCarriedAlready();
   }
 
   // Step 3
@@ -161,13 +170,19 @@ final class Track {
               (key, version) -> out.add(new Mutation.DoubtRow(index.row(key, entity), version)));
     }
     mine.addAll(round.records);
+    mine.addAll(round.carried);
     out.addAll(context.putRows(index, entity.encoded(), round.keys(), round.version, 0));
   }
 
   // Step 4
 
   void putRecords(List<Mutation> out) {
-    round().records.forEach(record -> out.add(Sweep.put(context, index, entity, record)));
+    put(round().records, out);
+    put(round().carried, out);
+  }
+
+  private void put(List<LedgerRecord> records, List<Mutation> out) {
+    records.forEach(record -> out.add(Sweep.put(context, index, entity, record)));
   }
 
   // Step 5
@@ -191,6 +206,11 @@ final class Track {
     round.known = round.planned.serves(round.actual) && !round.metNewRecord(mine, overwritesBelow);
     long deadBelow = deadIntentsBelow();
     round.quiet = Iterables.all(round.intentsBut(intent), other -> other.timestamp() < deadBelow);
+  }
+
+  /** Whether it knows of old rows that the ledger may yet lose. */
+  boolean carriesRows() {
+    return !round().carried.isEmpty();
   }
 
   boolean isKnown() {
@@ -226,7 +246,12 @@ final class Track {
     boolean rewritten = round().quiet && expiry().limitRecords(out);
     if (trims && !rewritten) {
       // Whoever sees the trim must also see a version above it.
-      putRecords(out);
+      put(round().records, out);
+    }
+    if (round().quiet) {
+      round()
+          .carried
+          .forEach(record -> out.add(new Mutation.DeleteRecord(entity, index.id(), record)));
     }
     closeIntent(out);
     settled = round().quiet;
