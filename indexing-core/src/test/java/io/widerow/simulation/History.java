@@ -8,7 +8,6 @@ import io.widerow.internal.store.Mutation;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What callers have asked for and been told, and so which misses promise 2 excepts. */
 final class History {
@@ -67,7 +66,7 @@ final class History {
   }
 
   final List<Write> writes = new ArrayList<>();
-  private final Map<Mutation, Long> firstSent = new IdentityHashMap<>();
+  private final IdentityHashMap<Mutation, Long> firstSent = new IdentityHashMap<>();
   private final Scheduler scheduler;
   private final Database database;
   private int events;

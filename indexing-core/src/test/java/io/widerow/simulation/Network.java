@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Carries requests to the replicas, with the faults that are switched on. */
+@SuppressWarnings("StaticAssignmentOfThrowable") // Stack traces would only slow it down.
 final class Network {
   /** The longest that a write may take to reach its coordinator, which starts its TTL. */
   static final long MAX_DELAY = 4 * Scheduler.SECOND;
@@ -156,7 +157,11 @@ final class Network {
   <T> CompletableFuture<T> serially(Client client, Supplier<T> operation) {
     if (fails(client)) {
       if (scheduler.chance(0.6)) {
-        scheduler.post(scheduler.chance(0.5) ? client : operation, operation::get);
+        scheduler.post(
+            scheduler.chance(0.5) ? client : operation,
+            () -> {
+              var unused = operation.get();
+            });
       }
       return fail(client, TIME_OUT);
     }

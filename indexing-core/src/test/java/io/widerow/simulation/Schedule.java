@@ -97,7 +97,10 @@ final class Schedule {
       world.check();
     }
     if (dice.chance(0.65)) {
-      if (!faulty && world.oracle.unindexed.isEmpty() && dice.chance(0.5)) {
+      if (!faulty
+          && !world.hasFailedWrite
+          && world.oracle.unindexed.isEmpty()
+          && dice.chance(0.5)) {
         checkDeleteLeavesNothing(steward);
       }
       return;

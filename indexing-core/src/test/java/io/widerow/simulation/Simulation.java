@@ -48,6 +48,9 @@ final class Simulation {
   /** Sees every statement. One that it refuses is acknowledged and lost, which must be noticed. */
   Predicate<Mutation> delivers = mutation -> true;
 
+  /** A long pause alone can fail a write, by outlasting its lease or its TTL. */
+  boolean hasFailedWrite;
+
   private Throwable unexpected;
   private int clients;
 
@@ -161,6 +164,7 @@ final class Simulation {
   void failed(Throwable failure) {
     Throwable cause = Futures.cause(failure);
     if (cause instanceof WriteFailedException) {
+      hasFailedWrite = true;
       failed(cause.getCause());
     } else if (!(cause instanceof WiderowException)
         || cause instanceof InvalidInputException

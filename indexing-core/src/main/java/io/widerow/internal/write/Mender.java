@@ -1,6 +1,7 @@
 package io.widerow.internal.write;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -183,6 +184,8 @@ public final class Mender implements StaleRows {
 
   private CompletableFuture<Void> repairBlind(
       BoundIndex index, EntityKey entity, List<LedgerRecord> handed) {
+    // What it puts is swept too: a concurrent write may have trimmed the records already.
+    List<LedgerRecord> known = new ArrayList<>(handed);
     return context
         .store()
         .readEntity(entity, index.inputs(), true)
@@ -192,9 +195,10 @@ public final class Mender implements StaleRows {
               return keys.isEmpty()
                   ? Futures.done()
                   : putAsWritten(index, entity, state, keys)
-                      .thenCompose(record -> putAboveTombstones(index, entity, record));
+                      .thenCompose(record -> putAboveTombstones(index, entity, record))
+                      .thenAccept(known::add);
             })
-        .thenCompose(done -> sweepNow(index, entity, handed, true));
+        .thenCompose(done -> sweepNow(index, entity, known, true));
   }
 
   /**
@@ -205,15 +209,14 @@ public final class Mender implements StaleRows {
     index.checkStorable(keys, entity);
     CellTimes times = requireNonNull(state.times().get(Iterables.getOnlyElement(index.inputs())));
     LedgerRecord record = LedgerRecord.ofKeys(0, times.writtenAt(), keys);
-    return put(index, entity, record, context.outliving(times.lastExpiry()))
-        .thenApply(done -> record);
+    return put(index, entity, record, context.outliving(times.lastExpiry()));
   }
 
   /**
    * A row that was deleted by hand has a tombstone above its version. The new one gets no TTL,
    * since it could outrank a concurrent write that has none.
    */
-  private CompletableFuture<Void> putAboveTombstones(
+  private CompletableFuture<LedgerRecord> putAboveTombstones(
       BoundIndex index, EntityKey entity, LedgerRecord record) {
     List<CompletableFuture<List<IndexRow>>> rows =
         context
@@ -224,7 +227,7 @@ public final class Mender implements StaleRows {
         .thenCompose(
             done ->
                 rows.stream().noneMatch(row -> row.join().isEmpty())
-                    ? Futures.done()
+                    ? completedFuture(record)
                     : put(
                         index,
                         entity,
@@ -235,11 +238,11 @@ public final class Mender implements StaleRows {
                         0));
   }
 
-  private CompletableFuture<Void> put(
+  private CompletableFuture<LedgerRecord> put(
       BoundIndex index, EntityKey entity, LedgerRecord record, int ttl) {
     List<Mutation> mutations =
         context.putRows(index, entity.encoded(), record.keys(), record.version(), ttl);
     mutations.add(new Mutation.PutRecord(entity, index.id(), record, ttl));
-    return context.store().write(mutations);
+    return context.store().write(mutations).thenApply(done -> record);
   }
 }

@@ -41,6 +41,7 @@ final class Round {
 
   boolean known;
   boolean quiet;
+  private long latestCarried;
 
   Round(
       Ledger.Section before,
@@ -95,6 +96,7 @@ final class Round {
     for (LedgerRecord record : earlier) {
       for (Bytes key : Iterables.filter(record.keys(), some -> !keys().contains(some))) {
         byLane.computeIfAbsent(index.laneOf(key), lane -> new LinkedHashSet<>()).add(key);
+        latestCarried = Math.max(latestCarried, record.version());
       }
     }
     if (!byLane.isEmpty()) {
@@ -125,7 +127,8 @@ final class Round {
     before.records().stream()
         .filter(record -> record.version() == top)
         .forEach(record -> named.addAll(record.keys()));
-    return carried.stream().allMatch(record -> named.containsAll(record.keys()));
+    return top >= latestCarried
+        && carried.stream().allMatch(record -> named.containsAll(record.keys()));
   }
 
   /**

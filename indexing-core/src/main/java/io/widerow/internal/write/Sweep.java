@@ -133,6 +133,9 @@ final class Sweep {
     Ledger.Section stored = Ledger.Section.EMPTY;
     long floor;
 
+    /** The floor as known before the ledger was read. A higher trim could hit a record unseen. */
+    long trimBound;
+
     Part(BoundIndex index) {
       this.index = index;
     }
@@ -145,6 +148,7 @@ final class Sweep {
       stored = section;
       section.records().forEach(this::know);
       floor = Math.max(section.floor(), latest == null ? Ledger.NO_FLOOR : latest.version());
+      trimBound = floor;
     }
 
     boolean needsEntity() {
@@ -200,11 +204,14 @@ final class Sweep {
 
     void trimLedger(List<Mutation> mutations) {
       long id = index.id();
-      if (floor != Ledger.NO_FLOOR
-          && (stored.records().stream().anyMatch(record -> record.version() < floor)
-              || (stored.floor() != Ledger.NO_FLOOR && stored.floor() < floor))) {
-        mutations.add(new Mutation.Trim(entity, id, Mutation.Extent.EVERYTHING, 0, floor));
+      if (trimBound != Ledger.NO_FLOOR
+          && (stored.records().stream().anyMatch(record -> record.version() < trimBound)
+              || (stored.floor() != Ledger.NO_FLOOR && stored.floor() < trimBound))) {
+        mutations.add(new Mutation.Trim(entity, id, Mutation.Extent.EVERYTHING, 0, trimBound));
       }
+      stored.records().stream()
+          .filter(record -> record.version() >= trimBound && record.version() < floor)
+          .forEach(record -> mutations.add(new Mutation.DeleteRecord(entity, id, record)));
       retired.forEach(record -> mutations.add(new Mutation.DeleteRecord(entity, id, record)));
       unrecorded.stream()
           .filter(record -> record.version() >= floor && !record.keys().isEmpty())
