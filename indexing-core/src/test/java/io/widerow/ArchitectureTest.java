@@ -59,11 +59,12 @@ class ArchitectureTest {
     }
   }
 
+  /** The comparison is exempt: its rivals are Cassandra's own indexes, in plain CQL. */
   @Test
   void onlyTheCqlPackageExecutesStatements() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.widerow.internal.cql..")
+        .resideOutsideOfPackages("io.widerow.internal.cql..", "io.widerow.compare..")
         .should()
         .accessTargetWhere(
             targetOwner(assignableTo(Session.class))
