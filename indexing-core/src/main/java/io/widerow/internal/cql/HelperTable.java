@@ -16,6 +16,9 @@ public record HelperTable(String name, Kind kind) {
   public static final HelperTable STATE = new HelperTable("widerow_state", Kind.STATE);
   public static final int DEFAULT_GC_GRACE_SECONDS = 864_000;
   private static final int MAX_NAME = 48;
+  // Most reads want a few hundred bytes, and each decompresses a whole chunk.
+  private static final String SMALL_CHUNKS =
+      " AND compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 4}";
   private static final Pattern BETWEEN_COLUMNS = Pattern.compile(", (?![^<]*>)");
 
   /** The shapes. The first column is the partition key, and the next few cluster. */
@@ -93,7 +96,7 @@ public record HelperTable(String name, Kind kind) {
         + "))"
         + (kind == Kind.CATALOG || kind == Kind.STATE
             ? ""
-            : " WITH gc_grace_seconds = " + gcGraceSeconds)
+            : " WITH gc_grace_seconds = " + gcGraceSeconds + SMALL_CHUNKS)
         + ";";
   }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Placement {
   private static final int ROWS = 0;
   private static final int DIRECTORY = 1;
+  private static final Bytes HIGH_BYTES = Bytes.wrap(Longs.toByteArray(-1));
 
   private final Bytes id;
   private final Layout layout;
@@ -40,9 +41,16 @@ public final class Placement {
         body(key), layout.shards() == 1 ? 0 : Math.floorMod(entity.fingerprint(), layout.shards()));
   }
 
-  /** Whether a scan with this many parts fixed has to learn its partitions from the directory. */
-  public boolean needsDirectory(int fixedParts) {
-    return buckets != null && fixedParts <= leading.size();
+  /** Whether a scan of {@code range} has to learn its partitions from the directory. */
+  public boolean needsDirectory(KeyRange range, int fixedParts) {
+    return buckets != null && fixedParts <= leading.size() && !isInOneBucket(range);
+  }
+
+  /** The range's start may be too short to name a bucket; then more bytes would change its name. */
+  private boolean isInOneBucket(KeyRange range) {
+    Bytes bucket = bucketOf(range.from());
+    return bucket.equals(bucketOf(range.from().concat(HIGH_BYTES)))
+        && rangeOf(bucket).encloses(range);
   }
 
   /** The partitions that hold the keys from {@code start} on, which share {@code fixedParts}. */

@@ -84,7 +84,7 @@ final class Merge {
     for (Source source : sources) {
       Placement placement = source.index().placement();
       KeyRange unread = source.beyond(position, reversed);
-      if (placement.needsDirectory(source.fixedParts())) {
+      if (placement.needsDirectory(source.range(), source.fixedParts())) {
         new Feed(source, placement.directoryOf(source.range().from()), true, unread).enqueue();
       } else {
         open(source, placement.partitionsOf(source.range().from(), source.fixedParts()), unread);

@@ -185,7 +185,9 @@ public final class Plan {
             .mapToInt(source -> source.index().placement().fanOut(source.fixedParts()))
             .sum(),
         all.stream()
-            .anyMatch(source -> source.index().placement().needsDirectory(source.fixedParts())),
+            .anyMatch(
+                source ->
+                    source.index().placement().needsDirectory(source.range(), source.fixedParts())),
         !com.google.common.primitives.Booleans.asList(indexOnly).contains(false),
         branches.stream().flatMap(Plan::filtered).map(Column::name).distinct().toList());
   }

@@ -6,7 +6,6 @@ import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A loaded table of the benchmark. Cases share them, since loading takes most of a run. */
 enum Side {
@@ -20,7 +19,7 @@ enum Side {
 
   private static final class Indexes {
     static final Index BY_NAME =
-        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(1)).coveringAll().build();
+        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(3)).coveringAll().build();
     static final Index BY_CATEGORY =
         Index.named("by_category")
             .partitionBy("category")
@@ -30,9 +29,10 @@ enum Side {
     static final List<Index> COVERING =
         List.of(BY_NAME, BY_CATEGORY, Index.named("by_score").on("score").coveringAll().build());
     static final List<Index> BLIND =
-        Stream.of("name", "category", "score")
-            .map(column -> Index.named("by_" + column).on(column).build())
-            .toList();
+        List.of(
+            Index.named("by_name").partitionBy("name").build(),
+            Index.named("by_category").on("category").build(),
+            Index.named("by_score").on("score").build());
   }
 
   final Contender contender;
