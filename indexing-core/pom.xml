@@ -101,7 +101,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.11.2</version>
         <configuration>
-          <doclint>all,-missing,-reference</doclint>
+          <doclint>all,-missing</doclint>
           <excludePackageNames>io.widerow.internal.*</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
           <legacyMode>true</legacyMode>

@@ -41,7 +41,7 @@ public final class Widerow {
   }
 
   /**
-   * An existing table, whose entities are records, {@link EntityRow}s, maps or Jackson object
+   * An existing table, whose entities are records, {@link io.widerow.entity.EntityRow}s, maps or Jackson object
    * nodes. A record's components find their columns ignoring case and underscores.
    */
   public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {

@@ -1,5 +1,7 @@
 package io.widerow.it.collection;
 
+import io.widerow.it.support.Pages;
+
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,7 @@
 package io.widerow.it.collection;
 
+import io.widerow.it.support.Pages;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
