@@ -41,8 +41,8 @@ public final class Widerow {
   }
 
   /**
-   * An existing table, whose entities are records, {@link io.widerow.entity.EntityRow}s, maps or Jackson object
-   * nodes. A record's components find their columns ignoring case and underscores.
+   * An existing table, whose entities are records, {@link io.widerow.entity.EntityRow}s, maps or
+   * Jackson object nodes. A record's components find their columns ignoring case and underscores.
    */
   public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {
     return new TableBuilder<>(

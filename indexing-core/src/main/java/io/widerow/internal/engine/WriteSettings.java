@@ -12,7 +12,8 @@ public record WriteSettings(@Nullable Integer ttl, @Nullable Long timestamp) {
   private static final Instant LAST_EXPIRY = Instant.parse("2038-01-19T00:00:00Z");
 
   public WriteSettings withTtl(Duration duration) {
-    if (duration.isNegative() || duration.compareTo(Duration.between(Instant.now(), LAST_EXPIRY)) > 0) {
+    if (duration.isNegative()
+        || duration.compareTo(Duration.between(Instant.now(), LAST_EXPIRY)) > 0) {
       throw new InvalidInputException(
           "A TTL must be zero, which means none, or end before 19 January 2038, not " + duration);
     }

@@ -1,7 +1,5 @@
 package io.widerow.it.collection;
 
-import io.widerow.it.support.Pages;
-
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +11,7 @@ import io.widerow.Widerow;
 import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.Item;
 import io.widerow.collection.ItemCollection;
+import io.widerow.it.support.Pages;
 import io.widerow.it.support.TestKeyspace;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,5 @@
 package io.widerow.it.collection;
 
-import io.widerow.it.support.Pages;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +11,7 @@ import io.widerow.collection.WideRowsBuilder;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Layout;
 import io.widerow.it.support.Eventually;
+import io.widerow.it.support.Pages;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
