@@ -23,6 +23,7 @@ import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.Slice;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -228,14 +229,21 @@ public final class Mender implements StaleRows {
             done ->
                 rows.stream().noneMatch(row -> row.join().isEmpty())
                     ? completedFuture(record)
-                    : put(
-                        index,
-                        entity,
-                        LedgerRecord.ofKeys(
-                            0,
-                            Math.max(record.version() + 1, context.environment().nowMicros()),
-                            record.keys()),
-                        0));
+                    : putIfStillHeld(index, entity, record));
+  }
+
+  /** The tombstone may instead be from the sweep of a write that has just replaced the value. */
+  private CompletableFuture<LedgerRecord> putIfStillHeld(
+      BoundIndex index, EntityKey entity, LedgerRecord record) {
+    long version = Math.max(record.version() + 1, context.environment().nowMicros());
+    return context
+        .store()
+        .readEntity(entity, index.inputs(), false)
+        .thenCompose(
+            state ->
+                Collections.disjoint(index.keys(state, Lanes.ALL), record.keys())
+                    ? completedFuture(record)
+                    : put(index, entity, LedgerRecord.ofKeys(0, version, record.keys()), 0));
   }
 
   private CompletableFuture<LedgerRecord> put(
