@@ -132,42 +132,12 @@ final class DefinitionOptions {
     return index.withLayout(index.layout().sharded(shards));
   }
 
-  /** A value of another type would be taken for the default. */
-  private static void checkTypes(
-      JsonNode json, Predicate<JsonNode> fits, String type, String... fields) {
-    for (String field : fields) {
-      // A condition's values are the user's data, whatever their fields are called.
-      for (JsonNode owner :
-          Iterables.concat(List.of(json, json.path("layout")), json.path("parts"))) {
-        checkArgument(
-            !owner.has(field) || fits.test(owner.path(field)),
-            "%s must be %s, not %s",
-            field,
-            type,
-            owner.path(field));
-      }
-    }
-  }
-
   private static Index fromFile(Path path) {
     try {
       if (Files.size(path) > MAX_FILE_BYTES) {
         throw new CommandException(path + " is larger than a definition may be, 1 MB");
       }
-      JsonNode json = JSON.readTree(Files.readAllBytes(path));
-      checkTypes(
-          json,
-          JsonNode::isBoolean,
-          "true or false",
-          "unique",
-          "dynamic",
-          "descending",
-          "ignoreCase",
-          "ignoreAccents");
-      checkTypes(
-          json, JsonNode::isIntegralNumber, "a whole number", "leadingParts", "size", "shards");
-      checkTypes(json, JsonNode::isTextual, "text", "name", "path");
-      return Index.fromJson(json.toString());
+      return Index.fromJson(JSON.readTree(Files.readAllBytes(path)).toString());
     } catch (JsonProcessingException e) {
       throw new CommandException(
           path
