@@ -41,7 +41,7 @@ final class ComparePlan {
   private ComparePlan() {}
 
   static void addTo(Comparison comparison, Path file, int defaultLimit) {
-    JsonNode plan = read(file);
+    JsonNode plan = JsonFile.read(file);
     checkFields(plan, "The plan", List.of("indexes", "queries"));
     plan.path("indexes").forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
     for (JsonNode query : plan.path("queries")) {
@@ -64,24 +64,6 @@ final class ComparePlan {
               .map(where -> Query.of(condition(where)).orderBy(order))
               .toList(),
           query.path("limit").asInt(defaultLimit));
-    }
-  }
-
-  private static JsonNode read(Path file) {
-    try (java.io.InputStream in = Files.newInputStream(file)) {
-      return new ObjectMapper()
-          .enable(com.fasterxml.jackson.databind.DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .readTree(in);
-    } catch (JsonProcessingException e) {
-      throw new CommandException(
-          file
-              + " is not JSON"
-              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
-              + ": "
-              + e.getOriginalMessage(),
-          e);
-    } catch (IOException e) {
-      throw new CommandException("Cannot read " + file + ": " + e, e);
     }
   }
 

@@ -22,14 +22,6 @@ import picocli.CommandLine.Option;
 
 /** An index's definition, as flags or as a JSON file. */
 final class DefinitionOptions {
-  private static final int MAX_FILE_BYTES = 1 << 20;
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .enable(
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .build();
 
   @Option(
       names = "--file",
@@ -134,25 +126,7 @@ final class DefinitionOptions {
 
   private static Index fromFile(Path path) {
     try {
-      if (Files.size(path) > MAX_FILE_BYTES) {
-        throw new CommandException(path + " is larger than a definition may be, 1 MB");
-      }
-      return Index.fromJson(JSON.readTree(Files.readAllBytes(path)).toString());
-    } catch (JsonProcessingException e) {
-      throw new CommandException(
-          path
-              + " is not JSON"
-              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
-              + ": "
-              + e.getOriginalMessage(),
-          e);
-    } catch (IOException e) {
-      throw new CommandException(
-          "Cannot read "
-              + path
-              + ": "
-              + (e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()),
-          e);
+      return Index.fromJson(JsonFile.read(path).toString());
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw new CommandException(path + ": " + e.getMessage(), e);
     }
