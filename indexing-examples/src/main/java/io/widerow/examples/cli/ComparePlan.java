@@ -4,9 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static io.widerow.query.Condition.where;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.ImmutableMap;
 import io.widerow.compare.Comparison;
@@ -15,8 +13,6 @@ import io.widerow.index.KeyPart;
 import io.widerow.query.Condition;
 import io.widerow.query.Query;
 import io.widerow.query.Where;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

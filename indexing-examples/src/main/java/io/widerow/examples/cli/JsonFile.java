@@ -1,13 +1,12 @@
 package io.widerow.examples.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-
-import com.fasterxml.jackson.core.StreamReadFeature;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -15,7 +14,13 @@ import java.nio.file.Path;
 /** Reads a small JSON file that a user wrote. */
 final class JsonFile {
   private static final int MAX_BYTES = 1 << 20;
-  private static final ObjectMapper JSON = JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(
+              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
 
   private JsonFile() {}
 
@@ -26,9 +31,20 @@ final class JsonFile {
       }
       return JSON.readTree(Files.readAllBytes(file));
     } catch (JsonProcessingException e) {
-      throw new CommandException(file + " is not JSON" + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr()) + ": " + e.getOriginalMessage(), e);
+      throw new CommandException(
+          file
+              + " is not JSON"
+              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
+              + ": "
+              + e.getOriginalMessage(),
+          e);
     } catch (IOException e) {
-      throw new CommandException("Cannot read " + file + ": " + (e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()), e);
+      throw new CommandException(
+          "Cannot read "
+              + file
+              + ": "
+              + (e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()),
+          e);
     }
   }
 }

@@ -35,7 +35,8 @@ final class ServerSettings {
     settings.put("cluster_name", "widerow");
     settings.put("initial_token", Long.toString(token(node, spec.nodes())));
     if (spec.tuning() == Tuning.THROUGHPUT) {
-      // The default pools are for large machines; on a small one their threads only crowd each other.
+      // The default pools are for large machines; on a small one their threads only crowd each
+      // other.
       int cores = Runtime.getRuntime().availableProcessors();
       settings.put("native_transport_max_threads", Integer.toString(8 * cores));
       settings.put("concurrent_reads", Integer.toString(4 * cores));

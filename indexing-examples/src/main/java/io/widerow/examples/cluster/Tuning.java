@@ -24,7 +24,8 @@ public enum Tuning {
     return switch (this) {
       case QUICK -> List.of("-XX:TieredStopAtLevel=1", "-Dcassandra.unsafesystem=true");
       case RESTARTABLE -> List.of("-XX:TieredStopAtLevel=1");
-      // On a few busy cores the compiler otherwise starves for minutes. Only root gets the priority.
+      // On a few busy cores the compiler otherwise starves for minutes. Only root gets the
+      // priority.
       case THROUGHPUT -> List.of("-XX:ThreadPriorityPolicy=1", "-XX:CompilerThreadPriority=-15");
     };
   }
