@@ -142,13 +142,17 @@ final class Merge {
         Math.min(MAX_FETCH, Math.max(16, MAX_ROWS_IN_HAND / (ready.size() + waiting.size())));
     List<Feed> feeds = nextToRead(wanted);
     List<Slice> slices = new ArrayList<>(feeds.size());
+    // Feeds that are due together interleave; one that is due alone may have to give everything.
+    Bytes dueRank = feeds.get(0).rank;
+    int due = (int) feeds.stream().filter(feed -> feed.rank.equals(dueRank)).count();
     for (Feed feed : feeds) {
+      int sharers = feed.rank.equals(dueRank) && feed.lastFetch == 0 ? due : feeds.size();
       int size =
           feed.isDirectory
               ? BUCKETS_PER_READ
               : Math.min(
                   Math.min(wanted, most),
-                  Math.max(share(wanted, feeds.size()), 4 * feed.lastFetch));
+                  Math.max(share(wanted, sharers), 4 * feed.lastFetch));
       feed.lastFetch = size;
       KeyRange range =
           feed.isDirectory
