@@ -26,7 +26,7 @@ record Write(int id, long timestamp) {
   static final List<String> COLUMNS = List.of("name", "city", "age", "stamp");
 
   /** The first few entities take a fifth of the writes; the rest are often still during a query. */
-  static final int HOT = 8;
+  static final int HOT = TestClusters.SOAK ? 100 : 8;
 
   static final int ENTITIES = TestClusters.SOAK ? 2000 : 200;
   static final int VALUES = ENTITIES / 20;

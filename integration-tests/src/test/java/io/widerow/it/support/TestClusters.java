@@ -34,6 +34,9 @@ public final class TestClusters {
         ChildJvmCluster.start(
             spec(3, Tuning.RESTARTABLE)
                 .withSetting("commitlog_sync", "batch")
+                // Each write now holds its threads until the disk has answered.
+                .withSetting("concurrent_writes", 64)
+                .withSetting("native_transport_max_threads", 64)
                 .withSetting("commitlog_sync_period", "0ms")));
   }
 
