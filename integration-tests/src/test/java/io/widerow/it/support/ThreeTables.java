@@ -1,5 +1,8 @@
 package io.widerow.it.support;
 
+import com.google.common.collect.Sets;
+import io.widerow.internal.entity.Column;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
@@ -29,8 +32,12 @@ public final class ThreeTables {
   private final Set<RowId> directory = new HashSet<>();
   private final Set<HelperTables.RecordedKey> unclaimedRecords;
 
-  private ThreeTables(HelperTables tables) {
+  // Before 5.0 no read tells a collection's TTL, so the library must expect it to expire any time.
+  private final boolean hidesCollectionTtls;
+
+  private ThreeTables(HelperTables tables, boolean hidesCollectionTtls) {
     this.tables = tables;
+    this.hidesCollectionTtls = hidesCollectionTtls;
     for (HelperTables.StoredRow row : tables.indexRows()) {
       if (Placement.isDirectory(row.id().partition())) {
         directory.add(row.id());
@@ -49,7 +56,10 @@ public final class ThreeTables {
 
   /** One line for each fault. Each starts with missing, stale, wrong, unconfirmed or open. */
   public static List<String> faults(CqlSession session, String keyspace, String table) {
-    return new ThreeTables(new HelperTables(session, keyspace, table)).check();
+    boolean before5 =
+        session.getMetadata().getNodes().values().stream()
+            .anyMatch(node -> node.getCassandraVersion().getMajor() < 5);
+    return new ThreeTables(new HelperTables(session, keyspace, table), before5).check();
   }
 
   private List<String> check() {
@@ -57,6 +67,9 @@ public final class ThreeTables {
     for (Cells entity : tables.entities()) {
       for (BoundIndex index : indexes) {
         index.keys(entity, Lanes.ALL).forEach(key -> check(index, entity, key));
+        if (hidesCollectionTtls) {
+          allowKeysWithoutCollections(index, entity);
+        }
       }
     }
     for (BoundIndex index : indexes) {
@@ -83,7 +96,9 @@ public final class ThreeTables {
     if (row == null || row.version() == null) {
       report("missing row", index, id.key());
     } else if (row.confirmed() == null) {
-      if (index.isCovering() && index.inputs().stream().anyMatch(in -> entity.get(in) != null)) {
+      List<Column> present = index.inputs().stream().filter(in -> entity.get(in) != null).toList();
+      boolean mayExpire = hidesCollectionTtls && present.stream().anyMatch(Column::isMultiCell);
+      if (index.isCovering() && !present.isEmpty() && !mayExpire) {
         report("unconfirmed row", index, id.key());
       }
     } else if (!row.confirmed().equals(Bytes.copyOf(index.pack(entity)))) {
@@ -95,6 +110,19 @@ public final class ThreeTables {
     }
     if (index.placement().isBucketed() && !directory.contains(index.directoryRow(key))) {
       report("missing directory entry", index, id.key());
+    }
+  }
+
+  private void allowKeysWithoutCollections(BoundIndex index, Cells entity) {
+    EntityKey entityKey = entity.key(tables.shape());
+    for (Set<Column> gone : Sets.powerSet(Sets.filter(index.keyInputs(), Column::isMultiCell))) {
+      Cells later = entity.copy();
+      gone.forEach(column -> later.set(column, null));
+      for (Bytes key : index.keys(later, Lanes.ALL)) {
+        unclaimedRows.remove(index.row(key, entityKey));
+        unclaimedRecords.remove(
+            new HelperTables.RecordedKey(index.id(), HelperTables.ledgerKey(entityKey), key));
+      }
     }
   }
 
