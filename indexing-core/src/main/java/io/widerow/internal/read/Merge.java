@@ -151,8 +151,7 @@ final class Merge {
           feed.isDirectory
               ? BUCKETS_PER_READ
               : Math.min(
-                  Math.min(wanted, most),
-                  Math.max(share(wanted, sharers), 4 * feed.lastFetch));
+                  Math.min(wanted, most), Math.max(share(wanted, sharers), 4 * feed.lastFetch));
       feed.lastFetch = size;
       KeyRange range =
           feed.isDirectory
