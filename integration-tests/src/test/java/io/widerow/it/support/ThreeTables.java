@@ -1,12 +1,11 @@
 package io.widerow.it.support;
 
-import com.google.common.collect.Sets;
-import io.widerow.internal.entity.Column;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.google.common.collect.Sets;
 import io.widerow.internal.entity.Cells;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Lanes;
