@@ -5,14 +5,14 @@ import io.widerow.error.SchemaException;
 import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.IndexEntry;
+import io.widerow.internal.cql.LedgerScan;
 import io.widerow.internal.cql.TokenScan;
 import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
-import java.util.ArrayList;
-import java.util.List;
+import io.widerow.internal.write.Backfill;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -22,6 +22,7 @@ final class Build {
   private final IndexEntry entry;
   private final Pace pace;
   private final Checkpoints checkpoints;
+  private final LedgerScan ledgers;
   private final Findings findings = new Findings();
 
   Build(Engine engine, IndexEntry entry, Pace pace) {
@@ -37,6 +38,7 @@ final class Build {
                             .listener()
                             .onBuildProgress(engine.shape().toString(), entry.name(), fraction)));
     checkpoints = new Checkpoints(engine, entry.id());
+    ledgers = new LedgerScan(engine.requests(), engine.shape());
   }
 
   Report run() {
@@ -75,7 +77,7 @@ final class Build {
   }
 
   /** Like any writer it goes by a current view, so that it stops before a drop removes the rows. */
-  private CompletableFuture<Void> backfill(BoundIndex index, List<EntityState> page) {
+  private CompletableFuture<Void> backfill(BoundIndex index, TokenScan.Page<EntityState> page) {
     return engine
         .lease()
         .current()
@@ -106,21 +108,17 @@ final class Build {
     }
   }
 
-  private CompletableFuture<Void> backfillNow(BoundIndex index, List<EntityState> page) {
-    List<CompletableFuture<Void>> work = new ArrayList<>(page.size());
-    for (EntityState state : page) {
-      EntityKey entity = state.cells().key(index.shape());
-      work.add(
-          engine
-              .writer()
-              .mender()
-              .backfill(index, entity, state)
-              .exceptionally(
-                  failure -> {
-                    findings.add(Finding.unindexable(index, entity, failure));
-                    return null;
-                  }));
-    }
-    return Futures.all(work);
+  private CompletableFuture<Void> backfillNow(BoundIndex index, TokenScan.Page<EntityState> page) {
+    Backfill backfill =
+        new Backfill(
+            engine.context(),
+            engine.writer().mender(),
+            index,
+            (entity, failure) -> findings.add(Finding.unindexable(index, entity, failure)));
+    // A scan is much the cheaper, but would read a partition of many pages again for each.
+    return index.shape().clustering().isEmpty()
+        ? backfill.run(
+            page.rows(), entities -> ledgers.read(page.firstToken(), page.lastToken(), entities))
+        : backfill.run(page.rows());
   }
 }

@@ -11,6 +11,7 @@ import io.widerow.internal.index.Lanes;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.write.Outlook;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -97,9 +98,9 @@ record Needs(
     return !keys().contains(key) || !row.confirmed().equals(outlook.covered()) || outlivesEntity;
   }
 
-  /** Right, but slower to read than it could be. */
-  boolean couldBeConfirmed(Bytes key, StoredRow row) {
-    return row.confirmed() == null && keys().contains(key) && outlook.trustedFor() > 0;
+  /** The values that the row of {@code key} can vouch for, if any. */
+  @Nullable ByteBuffer confirmable(Bytes key) {
+    return keys().contains(key) && outlook.trustedFor() > 0 ? outlook.covered() : null;
   }
 
   long writtenAt() {

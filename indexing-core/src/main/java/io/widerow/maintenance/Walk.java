@@ -47,11 +47,12 @@ final class Walk {
   static <T> long over(
       TokenScan<T> scan, Pace pace, Function<List<T>, CompletableFuture<?>> action) {
     return new Walk(pace, List.of(pace.range()))
-        .run(scan, action, (range, reached) -> Futures.done());
+        .run(scan, page -> action.apply(page.rows()), (range, reached) -> Futures.done());
   }
 
   /** A failure or an interrupt stops every range at its next page. */
-  <T> long run(TokenScan<T> scan, Function<List<T>, CompletableFuture<?>> action, Marker marker) {
+  <T> long run(
+      TokenScan<T> scan, Function<TokenScan.Page<T>, CompletableFuture<?>> action, Marker marker) {
     List<TokenRange> ranges = List.copyOf(left.keySet());
     Limiter workers = new Limiter(pace.parallelism(), Integer.MAX_VALUE);
     report();
@@ -73,7 +74,7 @@ final class Walk {
   private <T> CompletableFuture<Void> walk(
       TokenScan<T> scan,
       TokenRange range,
-      Function<List<T>, CompletableFuture<?>> action,
+      Function<TokenScan.Page<T>, CompletableFuture<?>> action,
       Marker marker) {
     if (outcome.isDone()) {
       return Futures.done();
@@ -87,8 +88,9 @@ final class Walk {
             range.after(),
             range.upTo(),
             pageSize,
-            (rows, reached) ->
-                start(rows, action).thenCompose(done -> advance(range, reached, marker)))
+            page ->
+                start(page, action)
+                    .thenCompose(done -> advance(range, page.lastToken() - 1, marker)))
         .thenCompose(done -> advance(range, range.upTo(), marker))
         .exceptionally(
             failure -> {
@@ -99,19 +101,19 @@ final class Walk {
 
   /** Off the driver's threads, since the rate limit blocks. */
   private <T> CompletableFuture<Void> start(
-      List<T> rows, Function<List<T>, CompletableFuture<?>> action) {
+      TokenScan.Page<T> page, Function<TokenScan.Page<T>, CompletableFuture<?>> action) {
     return Futures.done()
         .thenComposeAsync(
             ready -> {
               if (limiter != null) {
-                limiter.acquire(rows.size());
+                limiter.acquire(page.rows().size());
               }
               if (outcome.isDone()) {
                 return outcome;
               }
-              count.add(rows.size());
+              count.add(page.rows().size());
               List<CompletableFuture<?>> work = new ArrayList<>();
-              Burst.run(() -> work.add(action.apply(rows)));
+              Burst.run(() -> work.add(action.apply(page)));
               return Futures.all(work);
             },
             Futures.THREADS);

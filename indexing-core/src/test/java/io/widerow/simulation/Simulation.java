@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import com.datastax.oss.driver.api.core.cql.Row;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.error.WiderowException;
@@ -11,12 +12,14 @@ import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
+import io.widerow.internal.write.Backfill;
 import io.widerow.internal.write.Mender;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
 
 /**
@@ -120,7 +123,15 @@ final class Simulation {
                     .store()
                     .readEntity(entity, index.inputs(), true)
                     .thenCompose(
-                        scanned -> client.writer.mender().backfill(index, entity, scanned)))
+                        scanned ->
+                            new Backfill(
+                                    client.context,
+                                    client.writer.mender(),
+                                    index,
+                                    (refused, failure) -> {
+                                      throw new CompletionException(Futures.cause(failure));
+                                    })
+                                .run(List.of(scanned))))
         .thenRun(() -> indexed(entity));
   }
 

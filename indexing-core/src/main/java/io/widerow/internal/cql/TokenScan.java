@@ -31,10 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class TokenScan<T> {
   private static final int PAGE_AMONG_TOMBSTONES = 50;
 
-  /** Takes a page, and a token up to which every row has now been given. */
-  public interface PageAction<T> {
-    CompletableFuture<?> accept(List<T> rows, long reached);
-  }
+  /** Some rows, with the tokens of the first and the last. Its partition may go on in the next. */
+  public record Page<T>(List<T> rows, long firstToken, long lastToken) {}
 
   private final Requests requests;
   private final TableMetadata table;
@@ -72,17 +70,18 @@ public final class TokenScan<T> {
   /**
    * Scans the tokens above {@code after} up to {@code upTo}, waiting for the action between pages.
    */
-  public CompletableFuture<Void> run(long after, long upTo, int pageSize, PageAction<T> action) {
+  public CompletableFuture<Void> run(
+      long after, long upTo, int pageSize, Function<Page<T>, CompletableFuture<?>> action) {
     return new Run(action).read(Region.ofTokens(after, upTo), pageSize);
   }
 
   private final class Run {
-    private final PageAction<T> action;
+    private final Function<Page<T>, CompletableFuture<?>> action;
     private @Nullable Row last;
     private boolean rereading;
     private boolean actionFailed;
 
-    Run(PageAction<T> action) {
+    Run(Function<Page<T>, CompletableFuture<?>> action) {
       this.action = action;
     }
 
@@ -118,20 +117,21 @@ public final class TokenScan<T> {
 
     private CompletableFuture<?> give(List<Row> rows) {
       List<T> fresh = new ArrayList<>(rows.size());
+      long firstToken = 0;
       for (Row row : rows) {
         if (!isStaticOnly(row) && (!rereading || last == null || isAfter(row, last))) {
           rereading = false;
           last = row;
+          firstToken = fresh.isEmpty() ? token(row) : firstToken;
           fresh.add(parser.apply(row));
         }
       }
-      // The last row's partition may go on in the next page.
-      return fresh.isEmpty()
-          ? Futures.done()
-          : Futures.call(
-                  () ->
-                      action.accept(fresh, token(requireNonNull(last)) - 1).thenAccept(done -> {}))
-              .whenComplete((done, failure) -> actionFailed = failure != null);
+      if (fresh.isEmpty()) {
+        return Futures.done();
+      }
+      Page<T> page = new Page<>(fresh, firstToken, token(requireNonNull(last)));
+      return Futures.call(() -> action.apply(page).thenAccept(done -> {}))
+          .whenComplete((done, failure) -> actionFailed = failure != null);
     }
   }
 

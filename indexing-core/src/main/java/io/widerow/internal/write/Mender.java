@@ -116,29 +116,6 @@ public final class Mender implements StaleRows {
   }
 
   /**
-   * Indexes an entity that may predate {@code index}; {@code scanned} is a timed read of its
-   * inputs.
-   */
-  public CompletableFuture<Void> backfill(BoundIndex index, EntityKey entity, EntityState scanned) {
-    if (!index.isBlind()) {
-      return settle(entity, List.of(Track.ofSettle(context, index, entity, List.of(), false)));
-    }
-    return Futures.call(
-        () -> {
-          Set<Bytes> keys = index.keys(scanned, Lanes.ALL);
-          return keys.isEmpty()
-              ? Futures.done()
-              : putAsWritten(index, entity, scanned, keys)
-                  .thenCompose(
-                      record -> {
-                        Sweep sweep = new Sweep(context, entity);
-                        sweep.landed(index, record, 0);
-                        return sweep.run();
-                      });
-        });
-  }
-
-  /**
    * Makes the indexes exact for one entity, whatever bypassed the library.
    *
    * @param rows for each index to repair, any of its rows that the ledger may not name
@@ -169,7 +146,7 @@ public final class Mender implements StaleRows {
     return Futures.all(work);
   }
 
-  private CompletableFuture<Void> settle(EntityKey entity, List<Track> tracks) {
+  CompletableFuture<Void> settle(EntityKey entity, List<Track> tracks) {
     return turns.run(entity, () -> new AnnouncedWrite(context, ids, entity, tracks).settle());
   }
 
@@ -205,7 +182,7 @@ public final class Mender implements StaleRows {
   /**
    * Does what the write of the entity's cell would have done, at its write time and with its TTL.
    */
-  private CompletableFuture<LedgerRecord> putAsWritten(
+  CompletableFuture<LedgerRecord> putAsWritten(
       BoundIndex index, EntityKey entity, EntityState state, Set<Bytes> keys) {
     index.checkStorable(keys, entity);
     CellTimes times = requireNonNull(state.times().get(Iterables.getOnlyElement(index.inputs())));

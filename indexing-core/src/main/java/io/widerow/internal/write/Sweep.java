@@ -90,10 +90,12 @@ final class Sweep {
   }
 
   CompletableFuture<Void> run() {
-    return context
-        .store()
-        .readLedger(entity)
-        .thenCompose(this::raiseFloors)
+    return context.store().readLedger(entity).thenCompose(this::runFrom);
+  }
+
+  /** {@code ledger} must have been read after everything that this sweep has been told. */
+  CompletableFuture<Void> runFrom(Ledger ledger) {
+    return raiseFloors(ledger)
         .thenCompose(done -> write(Part::sweepRows))
         .thenCompose(done -> write(Part::trimLedger));
   }

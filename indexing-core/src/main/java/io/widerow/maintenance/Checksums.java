@@ -1,0 +1,116 @@
+package io.widerow.maintenance;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.Requests;
+import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.entity.CellTimes;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.RowId;
+import io.widerow.internal.key.Bytes;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells, from scans alone, which rows need no closer look. Each row that an entity needs adds its
+ * hash to one of many sums, and each row that is stored takes its hash away. So a sum ends at zero
+ * if its rows are exactly the needed ones, and otherwise by a chance of one in 2^64.
+ */
+final class Checksums implements Pass {
+  // 8 MiB. On a larger table a difference only casts doubt on more rows.
+  private static final int SUMS = 1 << 20;
+
+  private final Requests requests;
+  private final HashFunction hash;
+  private final AtomicLongArray sums = new AtomicLongArray(SUMS);
+  private volatile boolean metUnindexable;
+
+  Checksums(Requests requests) {
+    this.requests = requests;
+    hash = Hashing.murmur3_128((int) requests.environment().randomLong());
+  }
+
+  @Override
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<Needs> page) {
+    for (Needs needs : page) {
+      if (needs.unindexable() != null) {
+        metUnindexable = true;
+      }
+      for (Bytes key : needs.allowedKeys()) {
+        RowId row = index.row(key, needs.entity());
+        ByteBuffer confirmed = needs.confirmable(key);
+        sums.addAndGet(sumOf(row), hashOf(row, confirmed));
+        if (confirmed != null && needs.outlook().trustedFor() != CellTimes.FOREVER) {
+          doubt(row);
+        }
+      }
+    }
+    return Futures.done();
+  }
+
+  @Override
+  public CompletableFuture<Void> onRows(BoundIndex index, List<StoredRow> page) {
+    for (StoredRow row : page) {
+      sums.addAndGet(sumOf(row.id()), -hashOf(row.id(), row.confirmed()));
+      // Whether a TTL is long enough is no question of equality.
+      if (row.ttl() > 0 || row.confirmedTtl() > 0 || row.version() == StoredRow.NO_VERSION) {
+        doubt(row.id());
+      }
+    }
+    return index.placement().isBucketed() ? doubtUnlisted(index, page) : Futures.done();
+  }
+
+  /** Doubts the rows whose bucket the directory lacks. */
+  private CompletableFuture<Void> doubtUnlisted(BoundIndex index, List<StoredRow> page) {
+    Multimap<RowId, RowId> byEntry = ArrayListMultimap.create();
+    for (StoredRow row : page) {
+      DecodedRow decoded = DecodedRow.of(index, row);
+      if (decoded != null) {
+        byEntry.put(index.directoryRow(decoded.key()), row.id());
+      }
+    }
+    return StoredRow.read(requests, byEntry.keySet())
+        .thenAccept(
+            listed -> {
+              byEntry.keySet().removeAll(listed.keySet());
+              byEntry.values().forEach(this::doubt);
+            });
+  }
+
+  /** Whether the scans have shown every row to be as it should, and met nothing to report. */
+  boolean areAllRight() {
+    return !metUnindexable && IntStream.range(0, SUMS).allMatch(sum -> sums.get(sum) == 0);
+  }
+
+  boolean isInDoubt(RowId row) {
+    return sums.get(sumOf(row)) != 0;
+  }
+
+  private void doubt(RowId row) {
+    sums.addAndGet(sumOf(row), requests.environment().randomLong());
+  }
+
+  private static int sumOf(RowId row) {
+    return Math.floorMod(row.key().fingerprint(), SUMS);
+  }
+
+  private long hashOf(RowId row, @Nullable ByteBuffer confirmed) {
+    Hasher hasher =
+        hash.newHasher()
+            .putInt(row.partition().length())
+            .putBytes(row.partition().buffer())
+            .putInt(row.key().length())
+            .putBytes(row.key().buffer());
+    return (confirmed == null ? hasher : hasher.putBoolean(true).putBytes(confirmed.duplicate()))
+        .hash()
+        .asLong();
+  }
+}

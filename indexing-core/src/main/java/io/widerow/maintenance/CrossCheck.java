@@ -1,0 +1,110 @@
+package io.widerow.maintenance;
+
+import com.google.common.collect.Iterables;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.RowId;
+import io.widerow.internal.key.Bytes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * Reads the rows that entities need, and the entities of the rows that are stored. A healthy row
+ * costs a share of one grouped read; only what looks wrong goes to {@link Suspects}.
+ *
+ * @param inDoubt the rows to do that for
+ */
+record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) implements Pass {
+
+  @Override
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<Needs> page) {
+    List<List<Bytes>> keys =
+        page.stream()
+            .map(
+                needs ->
+                    needs.allowedKeys().stream()
+                        .filter(key -> inDoubt.test(index.row(key, needs.entity())))
+                        .toList())
+            .toList();
+    List<RowId> wanted =
+        IntStream.range(0, page.size())
+            .boxed()
+            .flatMap(i -> page.get(i).rowsOf(keys.get(i)))
+            .toList();
+    return StoredRow.read(suspects.engine().requests(), wanted)
+        .thenCompose(
+            rows ->
+                Futures.all(
+                    IntStream.range(0, page.size())
+                        .mapToObj(i -> checkEntity(page.get(i), keys.get(i), rows))
+                        .toList()));
+  }
+
+  private CompletableFuture<Void> checkEntity(
+      Needs needs, List<Bytes> keys, Map<RowId, StoredRow> rows) {
+    if (needs.unindexable() != null) {
+      suspects.findings().add(needs.unindexable());
+    }
+    List<Bytes> lacking = keys.stream().filter(key -> needs.lacks(key, rows)).toList();
+    CompletableFuture<Void> checked =
+        lacking.isEmpty() ? Futures.done() : suspects.examine(needs, lacking, Evidence::ofEntity);
+    return !needs.index().definition().isUnique()
+        ? checked
+        : checked.thenCompose(
+            done ->
+                new Duplicates(suspects.engine(), suspects.findings())
+                    .check(needs.index(), needs.entity(), needs.keys()));
+  }
+
+  @Override
+  public CompletableFuture<Void> onRows(BoundIndex index, List<StoredRow> page) {
+    List<CompletableFuture<Void>> work = new ArrayList<>();
+    Map<EntityKey, Map<Bytes, StoredRow>> byEntity = new LinkedHashMap<>();
+    for (StoredRow row : Iterables.filter(page, some -> inDoubt.test(some.id()))) {
+      DecodedRow decoded = DecodedRow.of(index, row);
+      if (decoded == null) {
+        suspects
+            .findings()
+            .add(
+                new Finding(
+                    Finding.Kind.ORPHANED,
+                    index.name(),
+                    "",
+                    "a row that the library cannot have written, with key 0x" + row.id().key()));
+        work.add(suspects.repairs() ? litter.clearForeign(row) : Futures.done());
+      } else {
+        byEntity
+            .computeIfAbsent(decoded.entity(), entity -> new LinkedHashMap<>())
+            .put(decoded.key(), row);
+      }
+    }
+    byEntity.forEach(
+        (entity, rows) ->
+            work.add(
+                Needs.read(suspects.engine(), index, entity)
+                    .thenCompose(needs -> checkRows(needs, rows))));
+    return Futures.all(work);
+  }
+
+  private CompletableFuture<Void> checkRows(Needs needs, Map<Bytes, StoredRow> rows) {
+    List<Bytes> doubtful =
+        rows.entrySet().stream()
+            .filter(
+                row ->
+                    !needs.allowedKeys().contains(row.getKey())
+                        || needs.isWronglyConfirmed(row.getKey(), row.getValue())
+                        || (suspects.repairs()
+                            && row.getValue().confirmed() == null
+                            && needs.confirmable(row.getKey()) != null))
+            .map(Map.Entry::getKey)
+            .toList();
+    return doubtful.isEmpty() ? Futures.done() : suspects.examine(needs, doubtful, Evidence::ofRow);
+  }
+}
