@@ -1,12 +1,17 @@
 package io.widerow.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.widerow.error.WriteFailedException;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,6 +59,21 @@ class CostSimulationTest {
 
     assertThat(atTheAnswer).hasValue(beforeTheAnswer);
     assertThat(world.network.steps).isEqualTo(beforeTheAnswer + afterIt);
+  }
+
+  @Test
+  void aUniqueWriteGivesUpSoonInAnOutage() {
+    Simulation world = new Simulation(Scenario.UNIQUE, 0, null);
+    Client client = world.newClient(0);
+    client.cutOff(Integer.MAX_VALUE);
+
+    CompletableFuture<Void> write =
+        client.writer.write(
+            set(Scenario.UNIQUE, Change.Kind.SAVE, Scenario.UNIQUE.columns, 1), Scheduler.START);
+    world.scheduler.run(0, () -> {});
+
+    assertThatThrownBy(write::join).hasCauseInstanceOf(WriteFailedException.class);
+    assertThat(Duration.ofNanos(client.nanoTime())).isLessThan(Duration.ofSeconds(30));
   }
 
   private static Change set(Scenario scenario, Change.Kind kind, List<Column> columns, int value) {

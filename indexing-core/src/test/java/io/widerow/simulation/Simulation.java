@@ -1,6 +1,5 @@
 package io.widerow.simulation;
 
-import com.datastax.oss.driver.api.core.cql.Row;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.error.WiderowException;

@@ -3,6 +3,7 @@ package io.widerow.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.UniqueViolationException;
@@ -20,7 +21,6 @@ import io.widerow.internal.store.Claim;
 import io.widerow.internal.store.RetryingStore;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +49,20 @@ final class UniqueClaims {
   private static final int MAX_ATTEMPTS = 40;
   private static final int PATIENT_ATTEMPTS = 5;
   private static final Duration PAUSE = Duration.ofMillis(20);
+  private static final Duration PATIENCE_WITH_FAILURES = Duration.ofSeconds(20);
 
   /** Runs a write through the normal protocols. */
   interface Applier {
     CompletableFuture<Void> apply(TimedChange write);
+  }
+
+  /** The table gained a unique index while the write waited, so the write starts again. */
+  static final class Unclaimed extends WiderowException {
+    private static final long serialVersionUID = 1;
+
+    Unclaimed() {
+      super("a unique index was added during the write");
+    }
   }
 
   private record Value(BoundIndex index, Bytes key) {}
@@ -65,6 +75,7 @@ final class UniqueClaims {
   // By a hash, so that the claims table holds no value in its keys.
   private final NavigableMap<Bytes, Value> values;
   private final Map<UUID, Integer> timesMet = new HashMap<>();
+  private final long startNanos;
   private boolean mayBeCommitted;
   private int attempts;
 
@@ -81,15 +92,18 @@ final class UniqueClaims {
     this.write = write;
     this.applier = applier;
     this.values = values;
+    startNanos = context.environment().nanoTime();
+  }
+
+  static boolean areNeeded(IndexSet view, Change change) {
+    return !claimedBy(view, change).isEmpty();
   }
 
   static CompletableFuture<Void> write(
       WriteContext context, Finder finder, IndexSet view, TimedChange write, Applier applier) {
     Change change = write.change();
     NavigableMap<Bytes, Value> values = claimedBy(view, change);
-    if (values.isEmpty()) {
-      return applier.apply(write);
-    } else if (values.size() > MAX_VALUES || !change.isIdempotent()) {
+    if (values.size() > MAX_VALUES || !change.isIdempotent()) {
       throw new InvalidInputException(
           "A write may set at most "
               + MAX_VALUES
@@ -107,10 +121,10 @@ final class UniqueClaims {
   }
 
   private static NavigableMap<Bytes, Value> claimedBy(IndexSet view, Change change) {
-    if (view.all().stream().noneMatch(index -> index.definition().isUnique())) {
-      return Collections.emptyNavigableMap();
-    }
     NavigableMap<Bytes, Value> values = new TreeMap<>();
+    if (!Iterables.any(view.all(), index -> index.definition().isUnique())) {
+      return values;
+    }
     Writer.checkedKeys(view, change)
         .forEach(
             (index, keys) ->
@@ -144,6 +158,8 @@ final class UniqueClaims {
         .thenCompose(
             done -> Futures.inTurn(values.keySet(), value -> reserve(value, reservation, reserved)))
         .thenCompose(done -> refuseIfHeld())
+        .thenCompose(done -> finder.indexes().current())
+        .thenAccept(this::refuseIfUnclaimed)
         .thenCompose(done -> commit(reservation))
         .handle(
             (committed, failure) ->
@@ -181,6 +197,12 @@ final class UniqueClaims {
                               }
                             }))
             .toList());
+  }
+
+  private void refuseIfUnclaimed(IndexSet latest) {
+    if (!values.keySet().containsAll(claimedBy(latest, write.change()).keySet())) {
+      throw new Unclaimed();
+    }
   }
 
   private CompletableFuture<Claim> commit(Claim reservation) {
@@ -234,8 +256,11 @@ final class UniqueClaims {
       Claim reservation, List<Bytes> reserved, Throwable failure) {
     CompletableFuture<Void> released =
         release(reservation, reserved).exceptionally(ignored -> null);
-    if (attempts == MAX_ATTEMPTS
-        || !(failure instanceof Contended || RetryingStore.isPassing(failure))) {
+    // Contention shows as time-outs too, but so does an outage, in which each attempt is slow.
+    boolean mayPass =
+        RetryingStore.isPassing(failure)
+            && context.environment().nanoTime() - startNanos < PATIENCE_WITH_FAILURES.toNanos();
+    if (attempts == MAX_ATTEMPTS || !(failure instanceof Contended || mayPass)) {
       return released.thenCompose(done -> failedFuture(failure));
     }
     return released
@@ -263,7 +288,9 @@ final class UniqueClaims {
   private CompletableFuture<Void> explain(Throwable failure) {
     Throwable cause = Futures.cause(failure);
     boolean certain =
-        cause instanceof UniqueViolationException || cause instanceof InvalidInputException;
+        cause instanceof UniqueViolationException
+            || cause instanceof InvalidInputException
+            || cause instanceof Unclaimed;
     return failedFuture(
         cause instanceof WriteFailedException || (certain && !mayBeCommitted)
             ? cause

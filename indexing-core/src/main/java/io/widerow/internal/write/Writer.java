@@ -70,19 +70,7 @@ public final class Writer {
         permits.run(
             () -> {
               Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
-              UniqueClaims.Applier applier = some -> apply(some, cleanUps, 1);
-              CompletableFuture<Void> applied =
-                  views
-                      .current()
-                      .thenCompose(
-                          view ->
-                              UniqueClaims.write(
-                                  context,
-                                  finder,
-                                  view,
-                                  new TimedChange(change, timestamp, 0),
-                                  applier));
-              return applied
+              return start(new TimedChange(change, timestamp, 0), cleanUps)
                   .handle(
                       (done, failure) ->
                           failure == null
@@ -102,11 +90,28 @@ public final class Writer {
     return answer;
   }
 
+  private CompletableFuture<Void> start(
+      TimedChange write, Queue<CompletableFuture<Void>> cleanUps) {
+    return views
+        .current()
+        .thenCompose(
+            view ->
+                UniqueClaims.areNeeded(view, write.change())
+                    ? UniqueClaims.write(
+                        context, finder, view, write, claimed -> apply(claimed, true, cleanUps, 1))
+                    : apply(write, false, cleanUps, 1))
+        .exceptionallyCompose(
+            failure ->
+                Futures.cause(failure) instanceof UniqueClaims.Unclaimed
+                    ? start(write, cleanUps)
+                    : failedFuture(failure));
+  }
+
   /** For repair: a dead client's claim holds a copy of its write until someone ends it. */
   public CompletableFuture<Void> clearClaim(Bytes valueHash) {
     Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
     CompletableFuture<Void> cleared =
-        new ClaimResolver(context, views, write -> apply(write, cleanUps, 1))
+        new ClaimResolver(context, views, write -> apply(write, true, cleanUps, 1))
             .clear(valueHash)
             .thenCompose(done -> Futures.all(List.copyOf(cleanUps)));
     writes.add(cleared);
@@ -130,7 +135,7 @@ public final class Writer {
   /** Gives the answer, and adds what goes on after it to {@code cleanUps}. */
   @SuppressWarnings("FutureReturnValueIgnored") // The inner future, the sweep, ends cleanedUp.
   private CompletableFuture<Void> apply(
-      TimedChange write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+      TimedChange write, boolean claimed, Queue<CompletableFuture<Void>> cleanUps, int starts) {
     Change change = write.change();
     return views
         .current()
@@ -145,8 +150,11 @@ public final class Writer {
                   isAnnounced(view, change)
                       ? turns.run(
                           change.key(),
-                          () -> views.current().thenCompose(latest -> run(latest, write, answer)))
-                      : Futures.call(() -> run(view, write, answer));
+                          () ->
+                              views
+                                  .current()
+                                  .thenCompose(latest -> run(latest, write, claimed, answer)))
+                      : Futures.call(() -> run(view, write, claimed, answer));
               Futures.onDone(
                   run,
                   (swept, failure) -> {
@@ -160,7 +168,7 @@ public final class Writer {
         .exceptionallyCompose(
             failure ->
                 Futures.cause(failure) instanceof BlindWrite.ViewLapsed && starts < MAX_STARTS
-                    ? apply(write, cleanUps, starts + 1)
+                    ? apply(write, claimed, cleanUps, starts + 1)
                     : failedFuture(failure));
   }
 
@@ -176,8 +184,11 @@ public final class Writer {
   /** Completes when the entity's turn is over, with a future of the sweep. */
   @SuppressWarnings("FutureReturnValueIgnored") // The turn must not wait for the sweep.
   private CompletableFuture<CompletableFuture<Void>> run(
-      IndexSet view, TimedChange write, CompletableFuture<Void> answer) {
+      IndexSet view, TimedChange write, boolean claimed, CompletableFuture<Void> answer) {
     Change change = write.change();
+    if (!claimed && UniqueClaims.areNeeded(view, change)) {
+      throw new UniqueClaims.Unclaimed();
+    }
     Map<BoundIndex, Set<Bytes>> keys = checkedKeys(view, change);
     BlindWrite blind =
         new BlindWrite(context, sweeper, view, write, Maps.filterKeys(keys, BoundIndex::isBlind));

@@ -5,11 +5,14 @@ import static io.widerow.it.operations.People.BY_NAME;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.widerow.IndexedTable;
 import io.widerow.TableBuilder;
 import io.widerow.config.Options;
 import io.widerow.error.SchemaException;
+import io.widerow.error.UniqueViolationException;
+import io.widerow.index.Index;
 import io.widerow.it.operations.People.Person;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
@@ -22,6 +25,8 @@ import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
@@ -60,13 +65,34 @@ class CatalogIT {
     }
   }
 
+  @ParameterizedTest(name = "with another unique index: {0}")
+  @ValueSource(booleans = {false, true})
+  void aWritePausedWhileAUniqueIndexIsAddedCannotTakeAHeldValue(boolean claimsAlready) {
+    Index.Builder byAge = Index.named("by_age").on("age");
+    IndexedTable<Person> operator =
+        people.fill(3, (claimsAlready ? byAge.unique() : byAge).build());
+    Gate gate = new Gate(keyspace.session());
+    try (IndexedTable<Person> paused = people.builder(gate.session(), People.SHORT_LEASE).open();
+        gate) {
+      gate.hold(cql -> cql.contains("_idx_by_age") || cql.contains("widerow_state"));
+      CompletionStage<Void> write = paused.saveAsync(new Person(9, "name1", "Oslo", 9));
+      gate.awaitHeld(2);
+      operator.maintenance().add(Index.named("one_name").on("name").unique().build());
+      gate.open();
+
+      assertThatThrownBy(write.toCompletableFuture()::join)
+          .hasCauseInstanceOf(UniqueViolationException.class);
+      assertThat(people.scan()).hasSize(3);
+    }
+  }
+
   @Test
   void aRecreatedTableIsRefusedWithTheCqlThatStartsAfresh() {
     people.fill(3, BY_NAME).close();
     keyspace.ddl("DROP TABLE " + people.name);
     people.create();
 
-    Throwable refusal = org.assertj.core.api.Assertions.catchThrowable(() -> people.open(BY_NAME));
+    Throwable refusal = catchThrowable(() -> people.open(BY_NAME));
 
     assertThat(refusal)
         .isInstanceOf(SchemaException.class)
