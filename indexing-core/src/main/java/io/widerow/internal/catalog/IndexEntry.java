@@ -123,7 +123,8 @@ public record IndexEntry(
   }
 
   public HelperTable helperTable() {
-    return new HelperTable(table, HelperTable.Kind.INDEX);
+    return new HelperTable(
+        table, HelperTable.Kind.INDEX, !covered.isEmpty() && !definition.isDynamic());
   }
 
   IndexEntry in(IndexState newState) {

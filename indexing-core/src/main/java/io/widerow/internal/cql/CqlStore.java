@@ -10,7 +10,6 @@ import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
-import io.widerow.internal.key.KeyRange;
 import io.widerow.internal.store.Claim;
 import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.Ledger;
@@ -18,7 +17,6 @@ import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +42,7 @@ public final class CqlStore implements Store {
   public CqlStore(Requests requests, Supplier<TableShape> shape) {
     this.requests = requests;
     this.shape = shape;
-    ledger = HelperTable.ledger(shape.get().table()).name();
+    ledger = requests.qualified(HelperTable.ledger(shape.get().table()).name());
     writes = new Writes(requests, shape.get());
     reads = new PartitionReads(requests);
     claims = new Claims(requests, HelperTable.claims(shape.get().table()).name());
@@ -69,21 +67,22 @@ public final class CqlStore implements Store {
     }
 
     @Override
-    public Call call(Requests requests, Set<Bytes> partitions) {
-      Bytes first = partitions.iterator().next();
-      boolean one = partitions.size() == 1;
-      return Call.of(
-          requests.prepare(
-              List.of(table, one),
-              () ->
-                  "SELECT entity_partition, entry, value FROM "
-                      + requests.qualified(table)
-                      + " WHERE entity_partition "
-                      + (one ? "=" : "IN")
-                      + " ? AND entity_row = ?"),
-          first,
-          one ? first.buffer() : Call.list(partitions),
-          row.buffer());
+    public Object statement() {
+      return table;
+    }
+
+    @Override
+    public String cql(String partitionTest, boolean several) {
+      return "SELECT entity_partition, entry, value FROM "
+          + table
+          + " WHERE entity_partition"
+          + partitionTest
+          + " AND entity_row = ?";
+    }
+
+    @Override
+    public List<ByteBuffer> values() {
+      return List.of(row.buffer());
     }
   }
 
@@ -115,59 +114,12 @@ public final class CqlStore implements Store {
 
   @Override
   public List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices) {
-    List<SliceRead> forms =
+    return List.copyOf(
         Lists.transform(
-            slices,
-            slice -> new SliceRead(slice.table(), slice.range(), slice.reversed(), slice.limit()));
-    return reads.readNow(forms, Lists.transform(slices, Slice::partition)).stream()
-        .map(result -> result.thenApply(CqlStore::indexRows))
-        .toList();
-  }
-
-  private static List<IndexRow> indexRows(List<Row> rows) {
-    List<IndexRow> parsed = new ArrayList<>(rows.size());
-    for (Row row : rows) {
-      int key = row.size() - 3;
-      ByteBuffer version = row.getBytesUnsafe(key + 1);
-      parsed.add(
-          new IndexRow(
-              Call.bytes(row, key),
-              version == null ? 0 : version.getLong(version.position()),
-              row.getBytesUnsafe(key + 2)));
-    }
-    return parsed;
-  }
-
-  private record SliceRead(String table, KeyRange range, boolean reversed, int limit)
-      implements PartitionReads.Form {
-    @Override
-    public Request kind() {
-      return Request.READ_INDEX;
-    }
-
-    @Override
-    public Call call(Requests requests, Set<Bytes> partitions) {
-      Bytes first = partitions.iterator().next();
-      boolean one = partitions.size() == 1;
-      return Call.of(
-          requests.prepare(
-              List.of(table, one, reversed),
-              () ->
-                  "SELECT "
-                      + (one ? "" : "partition, ")
-                      + "key, version, confirmed FROM "
-                      + requests.qualified(table)
-                      + " WHERE partition "
-                      + (one ? "=" : "IN")
-                      + " ? AND key >= ? AND key < ?"
-                      + (reversed ? " ORDER BY key DESC" : "")
-                      + (one ? " LIMIT ?" : " PER PARTITION LIMIT ?")),
-          first,
-          one ? first.buffer() : Call.list(partitions),
-          range.from().buffer(),
-          range.to().buffer(),
-          Call.integer(limit));
-    }
+            reads.read(
+                Lists.transform(slices, slice -> SliceRead.of(requests.keyspace(), slice)),
+                Lists.transform(slices, Slice::partition)),
+            rows -> rows.thenApply(SliceRead::parse)));
   }
 
   @Override

@@ -72,15 +72,18 @@ final class EntitySelection implements PartitionReads.Form {
   }
 
   @Override
-  public Call call(Requests requests, Set<Bytes> partitions) {
-    Bytes first = partitions.iterator().next();
-    return partitions.size() == 1
-        ? one(requests, first, List.of(first.buffer()))
-        : Call.of(
-            requests.prepare(
-                List.of(this), () -> cql() + " WHERE " + columns.get(0).cql() + " IN ?"),
-            first,
-            Call.list(partitions));
+  public Object statement() {
+    return this;
+  }
+
+  @Override
+  public String cql(String partitionTest, boolean several) {
+    return cql() + " WHERE " + columns.get(0).cql() + partitionTest;
+  }
+
+  @Override
+  public List<ByteBuffer> values() {
+    return List.of();
   }
 
   Call one(Requests requests, Bytes partition, List<ByteBuffer> key) {

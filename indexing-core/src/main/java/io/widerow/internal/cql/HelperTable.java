@@ -10,15 +10,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** A table that the library keeps, in format 1. {@code docs/storage.md} describes the columns. */
-public record HelperTable(String name, Kind kind) {
+/**
+ * A table that the library keeps, in format 1. {@code docs/storage.md} describes the columns.
+ *
+ * @param favoursReads whether it is created to do more compaction, so that a read meets fewer files
+ */
+public record HelperTable(String name, Kind kind, boolean favoursReads) {
   public static final HelperTable CATALOG = new HelperTable("widerow_catalog", Kind.CATALOG);
   public static final HelperTable STATE = new HelperTable("widerow_state", Kind.STATE);
   public static final int DEFAULT_GC_GRACE_SECONDS = 864_000;
   private static final int MAX_NAME = 48;
+  // Paxos state has this as its TTL, and conditional writes time out if that is too long to store.
+  private static final int MAX_PAXOS_GRACE_SECONDS = 365 * 86_400;
+
   // Most reads want a few hundred bytes, and each decompresses a whole chunk.
   private static final String SMALL_CHUNKS =
       " AND compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 4}";
+  private static final String LEVELLED = " AND compaction = {'class': 'LeveledCompactionStrategy'}";
   private static final Pattern BETWEEN_COLUMNS = Pattern.compile(", (?![^<]*>)");
 
   /** The shapes. The first column is the partition key, and the next few cluster. */
@@ -56,6 +64,10 @@ public record HelperTable(String name, Kind kind) {
     List<String> primaryKey() {
       return List.copyOf(columns().keySet()).subList(0, 1 + clustering);
     }
+  }
+
+  public HelperTable(String name, Kind kind) {
+    this(name, kind, false);
   }
 
   public static HelperTable ledger(String table) {
@@ -96,7 +108,12 @@ public record HelperTable(String name, Kind kind) {
         + "))"
         + (kind == Kind.CATALOG || kind == Kind.STATE
             ? ""
-            : " WITH gc_grace_seconds = " + gcGraceSeconds + SMALL_CHUNKS)
+            : " WITH gc_grace_seconds = "
+                + (kind == Kind.CLAIMS
+                    ? Math.min(gcGraceSeconds, MAX_PAXOS_GRACE_SECONDS)
+                    : gcGraceSeconds)
+                + SMALL_CHUNKS)
+        + (favoursReads ? LEVELLED : "")
         + ";";
   }
 }

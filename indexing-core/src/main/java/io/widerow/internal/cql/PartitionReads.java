@@ -5,7 +5,9 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.key.Bytes;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -13,19 +15,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads of the same kind from different partitions, grouped into an IN where they share replicas.
  */
 final class PartitionReads {
   private static final int MAX_PARTITIONS = 20;
+  private static final int MAX_GATHERED = 20;
 
   /** One kind of read. Equal forms can share a request. */
   interface Form {
     Request kind();
 
-    /** Reads one partition, or several with the partition key as the first column of each row. */
-    Call call(Requests requests, Set<Bytes> partitions);
+    /** Equal for forms that differ only in their values. */
+    Object statement();
+
+    /** With {@code several} partitions, their key must be the first column that it selects. */
+    String cql(String partitionTest, boolean several);
+
+    /** Those that follow the partition's. */
+    List<ByteBuffer> values();
+
+    /** Whether it is so short that a request costs more, and is worth waiting to share. */
+    default boolean isShort() {
+      return true;
+    }
   }
 
   private record Read(Bytes partition, CompletableFuture<List<Row>> result)
@@ -41,7 +56,7 @@ final class PartitionReads {
     grouper =
         new Grouper<>(
             requests.environment(),
-            Grouper.atMost(MAX_PARTITIONS),
+            Grouper.atMost(MAX_GATHERED),
             (key, reads) -> send(key.form, reads));
   }
 
@@ -52,14 +67,16 @@ final class PartitionReads {
     return read.result;
   }
 
-  /** Sends these reads at once, grouping them only with each other. */
-  List<CompletableFuture<List<Row>>> readNow(List<? extends Form> forms, List<Bytes> partitions) {
+  /** Groups these reads only with each other, unless it is a single short one. */
+  List<CompletableFuture<List<Row>>> read(List<? extends Form> forms, List<Bytes> partitions) {
     if (forms.size() == 1) {
       Form form = forms.get(0);
       return List.of(
-          requests
-              .read(form.kind(), form.call(requests, Set.of(partitions.get(0))))
-              .thenApply(rows -> Lists.newArrayList(rows.currentPage())));
+          form.isShort()
+              ? read(form, partitions.get(0))
+              : requests
+                  .read(form.kind(), call(form, partitions))
+                  .thenApply(rows -> Lists.newArrayList(rows.currentPage())));
     }
     List<CompletableFuture<List<Row>>> results = new ArrayList<>();
     Map<Key, List<Read>> groups = new LinkedHashMap<>();
@@ -82,7 +99,7 @@ final class PartitionReads {
   private CompletableFuture<?> send(Form form, List<Read> reads) {
     Set<Bytes> partitions = new LinkedHashSet<>(Lists.transform(reads, Read::partition));
     return requests
-        .read(form.kind(), form.call(requests, partitions))
+        .read(form.kind(), call(form, partitions))
         .thenAccept(
             result -> {
               Map<Bytes, List<Row>> rows = new HashMap<>();
@@ -95,5 +112,19 @@ final class PartitionReads {
               reads.forEach(
                   read -> read.result.complete(rows.getOrDefault(read.partition, List.of())));
             });
+  }
+
+  private Call call(Form form, Collection<Bytes> partitions) {
+    Bytes first = partitions.iterator().next();
+    boolean several = partitions.size() > 1;
+    List<@Nullable ByteBuffer> values = new ArrayList<>();
+    values.add(several ? Call.list(partitions) : first.buffer());
+    values.addAll(form.values());
+    return new Call(
+        requests.prepare(
+            List.of(form.statement(), several),
+            () -> form.cql(several ? " IN ?" : " = ?", several)),
+        first,
+        values);
   }
 }

@@ -1,6 +1,9 @@
 package io.widerow.internal.entity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
@@ -8,6 +11,7 @@ import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.api.core.type.codec.CodecNotFoundException;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.datastax.oss.driver.api.core.type.reflect.GenericType;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,11 +78,18 @@ public final class Decoders {
           raw == Object.class
               ? codecs.codecFor(type)
               : codecs.codecFor(type, GenericType.of(target));
-      return value -> codec.decode(value, ProtocolVersion.DEFAULT);
+      return codec.equals(TypeCodecs.TEXT)
+          ? Decoders::text
+          : value -> codec.decode(value, ProtocolVersion.DEFAULT);
     } catch (CodecNotFoundException e) {
       Function<ByteBuffer, @Nullable Object> converter = withoutCodec(type, raw);
       return value -> value == null ? null : converter.apply(value);
     }
+  }
+
+  /** The server has checked the bytes, and the driver's codec takes several times as long. */
+  public static @Nullable String text(@Nullable ByteBuffer value) {
+    return value == null ? null : new String(ByteUtils.getArray(value), UTF_8);
   }
 
   private Function<ByteBuffer, @Nullable Object> withoutCodec(DataType type, Class<?> raw) {

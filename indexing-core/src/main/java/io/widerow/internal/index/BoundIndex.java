@@ -330,10 +330,8 @@ public final class BoundIndex {
 
   public Cells unpack(ByteBuffer confirmed) {
     Cells cells = new Cells(shape);
-    List<@Nullable ByteBuffer> values = Serialized.splitFields(confirmed);
-    for (int i = 0; i < values.size(); i++) {
-      cells.set(covered.asList().get(i), values.get(i));
-    }
+    List<Column> columns = covered.asList();
+    Serialized.forEachField(confirmed, (value, place) -> cells.set(columns.get(place), value));
     return cells;
   }
 }

@@ -3,12 +3,10 @@ package io.widerow.internal.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -18,6 +16,7 @@ import io.widerow.index.KeyPart;
 import io.widerow.index.KeyPart.Selector;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.Decoders;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
@@ -255,7 +254,7 @@ public final class Field {
   }
 
   static String text(@Nullable ByteBuffer value) {
-    return requireNonNull(TypeCodecs.TEXT.decode(value, ProtocolVersion.DEFAULT));
+    return requireNonNull(Decoders.text(value));
   }
 
   private static ByteBuffer utf8(String text) {

@@ -79,6 +79,13 @@ public final class Placement {
     return partitions;
   }
 
+  /** Whether {@code range} is all that its partitions can hold. */
+  public boolean isWholePartition(KeyRange range) {
+    return layout.kind() == Layout.Kind.BY_VALUE
+        && range.equals(KeyRange.ALL.under(range.from()))
+        && leadingLength(range.from()) == range.from().length();
+  }
+
   public boolean isBucketed() {
     return buckets != null;
   }

@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes apart and puts together collections, tuples and UDTs in the CQL protocol's form. */
@@ -45,13 +46,23 @@ public final class Serialized {
 
   private static List<@Nullable ByteBuffer> split(ByteBuffer value, int header) {
     List<@Nullable ByteBuffer> items = new ArrayList<>();
+    forEachItem(value, header, (item, place) -> items.add(item));
+    return items;
+  }
+
+  /** Gives each field of a tuple with its place. */
+  public static void forEachField(ByteBuffer value, ObjIntConsumer<@Nullable ByteBuffer> action) {
+    forEachItem(value, 0, action);
+  }
+
+  private static void forEachItem(
+      ByteBuffer value, int header, ObjIntConsumer<@Nullable ByteBuffer> action) {
     int offset = value.position() + header;
-    while (offset < value.limit()) {
+    for (int place = 0; offset < value.limit(); place++) {
       int size = value.getInt(offset);
-      items.add(size < 0 ? null : value.slice(offset + Integer.BYTES, size));
+      action.accept(size < 0 ? null : value.slice(offset + Integer.BYTES, size), place);
       offset += Integer.BYTES + Math.max(size, 0);
     }
-    return items;
   }
 
   public static ByteBuffer join(DataType type, List<@Nullable ByteBuffer> items) {

@@ -1,5 +1,6 @@
 package io.widerow.internal.key;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.text.BreakIterator;
 import java.text.Normalizer;
@@ -15,6 +16,14 @@ public final class TextFolding {
   private static final String STROKED = "ØøŁłĐđĦħ";
   private static final String UNSTROKED = "OoLlDdHh";
 
+  private static final CharMatcher PLAIN =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('0', '9'))
+          .or(CharMatcher.is(' '))
+          .precomputed();
+  private static final Splitter SPACES = Splitter.on(' ').omitEmptyStrings();
+
   private TextFolding() {}
 
   public static String fold(String text, boolean ignoreCase, boolean ignoreAccents) {
@@ -25,6 +34,11 @@ public final class TextFolding {
 
   /** The words of {@code text} by the JDK's word breaks, without spaces and punctuation. */
   public static List<String> words(String text) {
+    // The JDK takes ten times as long to find that only the spaces break such text.
+    return PLAIN.matchesAllOf(text) ? SPACES.splitToList(text) : wordsByBreaks(text);
+  }
+
+  static List<String> wordsByBreaks(String text) {
     BreakIterator breaks = BreakIterator.getWordInstance(Locale.ROOT);
     breaks.setText(text);
     List<String> words = new ArrayList<>();

@@ -36,7 +36,7 @@ public record Finder(
     AtomicBoolean held = new AtomicBoolean();
     return Futures.loop(
             () ->
-                rows.take(Scan.BATCH)
+                rows.take(Scan.BATCH, true)
                     .thenCompose(
                         batch ->
                             Futures.all(

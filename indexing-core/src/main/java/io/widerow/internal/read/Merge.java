@@ -3,6 +3,7 @@ package io.widerow.internal.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.primitives.Ints;
 import io.widerow.error.RequestFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.index.Placement;
@@ -55,6 +56,15 @@ final class Merge {
       this.unread = unread;
     }
 
+    KeyRange rangeToRead() {
+      Placement placement = source.index().placement();
+      if (isDirectory) {
+        return new KeyRange(placement.bucketOf(unread.from()), unread.to());
+      }
+      // Without bounds, lookups of different values are one kind of read and can share a request.
+      return placement.isWholePartition(unread) ? KeyRange.ALL : unread;
+    }
+
     void enqueue() {
       if (rows.hasNext()) {
         first = rows.next();
@@ -101,18 +111,21 @@ final class Merge {
     return ready.isEmpty() && waiting.isEmpty();
   }
 
-  /** The next {@code count} positions or all that are left, each with every row that has it. */
-  CompletableFuture<List<List<Hit>>> take(int count) {
+  /**
+   * The next {@code count} positions or all that are left, each with every row that has it. With
+   * {@code peeks} it reads one row more, which tells whether there is a further page.
+   */
+  CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
     List<List<Hit>> taken = new ArrayList<>();
     return Futures.loop(
             () -> {
               while (taken.size() < count && canPop()) {
                 taken.add(pop());
               }
-              // One row more than is needed tells whether a further page exists.
+
               return taken.size() == count || waiting.isEmpty()
                   ? completedFuture(false)
-                  : fetch(count - taken.size() + 1).thenApply(done -> true);
+                  : fetch(count - taken.size() + (peeks ? 1 : 0)).thenApply(done -> true);
             })
         .thenApply(done -> taken);
   }
@@ -147,18 +160,18 @@ final class Merge {
     int due = (int) feeds.stream().filter(feed -> feed.rank.equals(dueRank)).count();
     for (Feed feed : feeds) {
       int sharers = feed.rank.equals(dueRank) && feed.lastFetch == 0 ? due : feeds.size();
-      int size =
+      int expected = feed.source.isOneUniqueKey() ? 2 : share(wanted, sharers);
+      feed.lastFetch =
           feed.isDirectory
               ? BUCKETS_PER_READ
-              : Math.min(
-                  Math.min(wanted, most), Math.max(share(wanted, sharers), 4 * feed.lastFetch));
-      feed.lastFetch = size;
-      KeyRange range =
-          feed.isDirectory
-              ? new KeyRange(
-                  feed.source.index().placement().bucketOf(feed.unread.from()), feed.unread.to())
-              : feed.unread;
-      slices.add(new Slice(feed.source.index().table(), feed.partition, range, reversed, size));
+              : Ints.min(wanted, most, Math.max(expected, 4 * feed.lastFetch));
+      slices.add(
+          new Slice(
+              feed.source.index().table(),
+              feed.partition,
+              feed.rangeToRead(),
+              reversed,
+              feed.lastFetch));
     }
     List<CompletableFuture<List<IndexRow>>> results = store.readSlices(slices);
     return Futures.all(results)

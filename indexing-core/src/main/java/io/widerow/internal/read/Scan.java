@@ -31,6 +31,7 @@ public final class Scan {
   /** How many rows are read and checked at a time. */
   public static final int BATCH = 1000;
 
+  private static final int MAX_GROWTH = 4;
   private static final int FIRST_SIEVED_BATCH = 64;
   private static final int FIRST_STREAMED_BATCH = 64;
 
@@ -54,6 +55,10 @@ public final class Scan {
    * The next {@code count} results; fewer at the end, or once {@code budget} rows are discarded.
    */
   public CompletableFuture<List<Cells>> next(int count, long budget) {
+    return next(count, budget, true);
+  }
+
+  private CompletableFuture<List<Cells>> next(int count, long budget, boolean mayGoOn) {
     List<Cells> results = new ArrayList<>();
     discarded = 0;
     return Futures.loop(
@@ -69,7 +74,7 @@ public final class Scan {
               }
               return results.size() == count || discarded >= budget || isExhausted()
                   ? completedFuture(false)
-                  : readMore(count - results.size());
+                  : readMore(results.size(), count - results.size(), mayGoOn);
             })
         .thenCompose(done -> finder.indexes().current())
         .thenApply(
@@ -100,7 +105,10 @@ public final class Scan {
     AtomicLong count = new AtomicLong();
     return Futures.loop(
             () ->
-                next((int) Math.min(BATCH, limit - count.get()), Long.MAX_VALUE)
+                next(
+                        (int) Math.min(BATCH, limit - count.get()),
+                        Long.MAX_VALUE,
+                        limit - count.get() > BATCH)
                     .thenApply(
                         batch -> {
                           action.accept(batch);
@@ -133,11 +141,12 @@ public final class Scan {
             }));
   }
 
-  private CompletableFuture<Boolean> readMore(int missing) {
-    // The more has been discarded, the further the next match is likely to be.
-    long size = Math.max(missing + discarded, checker.hasSieves() ? FIRST_SIEVED_BATCH : 0);
+  private CompletableFuture<Boolean> readMore(int found, int missing, boolean mayGoOn) {
+    // Expects discards at the rate so far, within reason: they may have been one run of stale rows.
+    long discards = Math.min(MAX_GROWTH * discarded, missing * discarded / (found + 1));
+    long size = Math.max(missing + discards, checker.hasSieves() ? FIRST_SIEVED_BATCH : 0);
     return merge
-        .take((int) Math.min(BATCH, size))
+        .take((int) Math.min(BATCH, size), mayGoOn)
         .thenCompose(checker::check)
         .thenApply(
             checked -> {

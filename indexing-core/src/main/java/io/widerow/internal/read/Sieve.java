@@ -43,7 +43,7 @@ final class Sieve {
             other.head());
     int limit = Math.min(MAX_ROWS, 8 * batch.size());
     return new Merge(store, List.of(within), reversed, null)
-        .take(limit)
+        .take(limit, false)
         .thenAccept(
             rows -> {
               Set<Bytes> present =

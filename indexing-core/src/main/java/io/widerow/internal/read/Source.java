@@ -81,6 +81,10 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
     return joined;
   }
 
+  boolean isOneUniqueKey() {
+    return index.definition().isUnique() && fixedParts == index.fields().size();
+  }
+
   Bytes position(Bytes key) {
     return tag.concat(key.from(head.length()));
   }

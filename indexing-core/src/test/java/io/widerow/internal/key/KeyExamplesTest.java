@@ -1,5 +1,6 @@
 package io.widerow.internal.key;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.ProtocolVersion;
@@ -14,6 +15,7 @@ import io.widerow.internal.entity.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,5 +124,19 @@ class KeyExamplesTest {
   void wordsAreSplitAtHyphensAndLoseTheirPunctuation() {
     assertThat(TextFolding.words("A well-kept inn, isn't it? 3.5!"))
         .containsExactly("A", "well", "kept", "inn", "isn't", "it", "3.5");
+  }
+
+  @Test
+  void plainTextHasTheWordsThatTheJdkWouldFind() {
+    Random random = new Random(7);
+    String letters = "abzAMZ0159   ";
+    for (int i = 0; i < 5000; i++) {
+      String text =
+          random
+              .ints(random.nextInt(12), 0, letters.length())
+              .mapToObj(at -> letters.substring(at, at + 1))
+              .collect(joining());
+      assertThat(TextFolding.words(text)).as(text).isEqualTo(TextFolding.wordsByBreaks(text));
+    }
   }
 }

@@ -5,18 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.error.SchemaException;
+import io.widerow.index.Index;
 import io.widerow.it.support.RequestRecorder;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import io.widerow.query.Page;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -108,6 +112,43 @@ class RequestsIT {
     assertThat(tables.requestsOf(find::explain)).isEmpty();
     assertThat(find.explain()).hasToString("covering: 1 index read, no entity reads");
     assertThat(find.select("note").explain().indexOnly()).isFalse();
+  }
+
+  @Test
+  void concurrentLookupsShareRequestsAndEachGetsItsOwnRows() {
+    IndexedTable<User> users =
+        tables.users(Index.named("by_name").partitionBy("name").coveringAll().build());
+    List<User> saved = User.many(500, "Oslo").toList();
+    users.saveAll(saved);
+    users.flush();
+    // Each name twice, and then one that nobody has.
+    List<String> names =
+        ImmutableList.copyOf(
+            Iterables.concat(
+                Lists.transform(saved, User::name),
+                Lists.transform(saved, User::name),
+                List.of("nobody")));
+    List<List<User>> found = new ArrayList<>();
+
+    List<SentRequest> sent =
+        tables.requestsOf(
+            () ->
+                names.stream()
+                    .map(
+                        name ->
+                            users
+                                .find(where("name").is(name))
+                                .limit(2)
+                                .listAsync()
+                                .toCompletableFuture())
+                    .toList()
+                    .forEach(lookup -> found.add(lookup.join())));
+
+    assertThat(found)
+        .isEqualTo(
+            Lists.transform(
+                names, name -> saved.stream().filter(user -> user.name().equals(name)).toList()));
+    assertThat(sent).hasSizeLessThan(names.size());
   }
 
   @Test

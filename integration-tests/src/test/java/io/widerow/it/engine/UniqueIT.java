@@ -94,4 +94,14 @@ class UniqueIT {
     assertThatThrownBy(() -> users.save(new User(2, "Ana", null, null)))
         .isInstanceOf(UniqueViolationException.class);
   }
+
+  @Test
+  void aTableThatNeverPurgesItsTombstonesCanHaveOne() {
+    tables.create(User.COLUMNS, "gc_grace_seconds = 1500000000");
+    IndexedTable<User> users = tables.open(User.class, UNIQUE_NAME);
+    users.save(new User(1, "Ana", "Oslo", 30));
+
+    assertThatThrownBy(() -> users.save(new User(2, "Ana", null, null)))
+        .isInstanceOf(UniqueViolationException.class);
+  }
 }

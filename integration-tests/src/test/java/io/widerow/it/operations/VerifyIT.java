@@ -27,6 +27,7 @@ import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AutoClose;
@@ -90,6 +91,29 @@ class VerifyIT {
         .noneMatch(row -> row.isNull(0));
     people.assertByNameEqualsScan(table);
     people.assertByCityEqualsScan(table);
+  }
+
+  @Test
+  void aHealthyTableIsVerifiedByScansAloneAndOneFaultCostsFewReads() {
+    Maintenance maintenance = people.fill(2000, BY_NAME, BY_CITY).maintenance();
+    assertThat(pointReadsOf(() -> assertThat(maintenance.verify().counts()).isEmpty())).isEmpty();
+
+    people.cql("UPDATE $t SET name = 'renamed' WHERE id = 5");
+    assertThat(
+            pointReadsOf(
+                () ->
+                    assertThat(maintenance.verify().counts())
+                        .isEqualTo(Map.of(MISSING, 1L, STALE, 1L, WRONGLY_CONFIRMED, 1L))))
+        .hasSizeBetween(1, 50);
+  }
+
+  private List<SentRequest> pointReadsOf(Runnable action) {
+    return keyspace.requests().during(action).stream()
+        .filter(
+            request ->
+                request.toString().contains(people.name)
+                    && !request.toString().toLowerCase(Locale.ROOT).contains("token("))
+        .toList();
   }
 
   @Test

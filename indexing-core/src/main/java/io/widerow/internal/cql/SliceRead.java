@@ -1,0 +1,75 @@
+package io.widerow.internal.cql;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.widerow.config.WiderowListener;
+import io.widerow.internal.entity.Names;
+import io.widerow.internal.key.KeyRange;
+import io.widerow.internal.store.IndexRow;
+import io.widerow.internal.store.Slice;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A {@link Slice} less its partition: the CQL, and how to read its rows. */
+record SliceRead(String keyspace, String table, KeyRange range, boolean reversed, int limit)
+    implements PartitionReads.Form {
+  // A replica reads the partitions of one request in turn, so longer slices are better sent apart.
+  private static final int MAX_SHORT_ROWS = 8;
+
+  static SliceRead of(String keyspace, Slice slice) {
+    return new SliceRead(keyspace, slice.table(), slice.range(), slice.reversed(), slice.limit());
+  }
+
+  @Override
+  public WiderowListener.Request kind() {
+    return WiderowListener.Request.READ_INDEX;
+  }
+
+  @Override
+  public Object statement() {
+    return List.of(table, isBounded(), reversed);
+  }
+
+  @Override
+  public String cql(String partitionTest, boolean several) {
+    return "SELECT "
+        + (several ? "partition, " : "")
+        + "key, version, confirmed FROM "
+        + Names.qualified(keyspace, table)
+        + " WHERE partition"
+        + partitionTest
+        + (isBounded() ? " AND key >= ? AND key < ?" : "")
+        + (reversed ? " ORDER BY key DESC" : "")
+        + (several ? " PER PARTITION LIMIT ?" : " LIMIT ?");
+  }
+
+  @Override
+  public List<ByteBuffer> values() {
+    return isBounded()
+        ? List.of(range.from().buffer(), range.to().buffer(), Call.integer(limit))
+        : List.of(Call.integer(limit));
+  }
+
+  @Override
+  public boolean isShort() {
+    return limit <= MAX_SHORT_ROWS && !isBounded();
+  }
+
+  private boolean isBounded() {
+    return !range.equals(KeyRange.ALL);
+  }
+
+  static List<IndexRow> parse(List<Row> rows) {
+    List<IndexRow> parsed = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      int key = row.size() - 3;
+      ByteBuffer version = row.getBytesUnsafe(key + 1);
+      parsed.add(
+          new IndexRow(
+              Call.bytes(row, key),
+              version == null ? 0 : version.getLong(version.position()),
+              row.getBytesUnsafe(key + 2)));
+    }
+    return parsed;
+  }
+}
