@@ -9,8 +9,12 @@ import static io.widerow.index.KeyPart.words;
 import static io.widerow.query.Condition.where;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.widerow.TableBuilder;
 import io.widerow.Widerow;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.collection.WideRows;
 import io.widerow.config.Options;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
@@ -138,13 +142,36 @@ final class FormatFixture {
         Map.of("size", "{\"cm\":" + 10 * id + "}"));
   }
 
-  /** A client whose clock starts {@code later} than the writing, so that the fixture never ages. */
   static TableBuilder<Item> builder(CqlSession session, Duration later) {
+    return client(session, later).table(KEYSPACE, "items", Item.class).indexes(INDEXES);
+  }
+
+  static WideRows<String, Integer> wideRows(CqlSession session, Duration later) {
+    return client(session, later)
+        .wideRows(KEYSPACE, "stock")
+        .layout(Layout.bucketedByPrefix(1).sharded(2))
+        .open(String.class, Integer.class);
+  }
+
+  static IndexedCollections collections(CqlSession session, Duration later) {
+    return client(session, later).collections(KEYSPACE, "documents");
+  }
+
+  static ObjectNode document(int id) {
+    ObjectNode document =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("name", "lamp " + id)
+            .put("code", new byte[] {1, (byte) id});
+    document.putObject("size").put("cm", 10 * id);
+    return document;
+  }
+
+  /** Its clock starts {@code later} than the writing, so that the fixture never ages. */
+  private static Widerow client(CqlSession session, Duration later) {
     Clock clock =
         Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), WRITTEN.plus(later)));
-    return Widerow.on(session, Options.builder().clock(clock).build())
-        .table(KEYSPACE, "items", Item.class)
-        .indexes(INDEXES);
+    return Widerow.on(session, Options.builder().clock(clock).build());
   }
 
   private static Instant day(int day) {

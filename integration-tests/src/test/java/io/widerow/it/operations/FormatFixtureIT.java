@@ -1,5 +1,6 @@
 package io.widerow.it.operations;
 
+import static io.widerow.query.Condition.where;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +10,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.widerow.IndexedTable;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.collection.WideRows;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.internal.async.Window;
 import io.widerow.internal.cql.Shapes;
@@ -33,8 +36,14 @@ class FormatFixtureIT {
   }
 
   @Test
-  void storedTablesAndCursorsOfFormatOneStillWork() throws IOException {
+  void whatFormatOneStoredStillWorks() throws IOException {
     load();
+    checkIndexesAndCursors();
+    checkWideRows();
+    checkCollections();
+  }
+
+  private void checkIndexesAndCursors() throws IOException {
     Map<String, String> cursors =
         Splitter.on('\n')
             .withKeyValueSeparator('=')
@@ -71,6 +80,26 @@ class FormatFixtureIT {
     }
   }
 
+  private void checkWideRows() {
+    WideRows<String, Integer> stock = FormatFixture.wideRows(session, Duration.ofHours(1));
+    stock.remove("north", "birch");
+    assertThat(stock.slice("north").list())
+        .containsExactly(new WideRows.Entry<>("ash", 3), new WideRows.Entry<>("box", 3));
+  }
+
+  private void checkCollections() {
+    try (IndexedCollections documents = FormatFixture.collections(session, Duration.ofHours(1))) {
+      assertThat(documents.collection("north", "lamps").find(where("size.cm").atLeast(20)).list())
+          .map(item -> item.document())
+          .containsExactly(FormatFixture.document(2), FormatFixture.document(3));
+      assertThat(documents.connections("d1", "matches").members().list())
+          .map(item -> item.id())
+          .containsExactly("d2");
+      List.of("d1", "d2", "d3").forEach(documents::delete);
+    }
+    assertThat(session.execute("SELECT key FROM documents_idx_properties").all()).isEmpty();
+  }
+
   private void load() throws IOException {
 
     List<String> script = lines("tables.cql");
@@ -79,10 +108,13 @@ class FormatFixtureIT {
         script.stream().filter(cql -> !cql.startsWith("CREATE")).iterator(),
         32,
         session::executeAsync);
-    // As after restoring a backup: the entity table has a new id.
-    session.execute(
-        "UPDATE widerow_catalog SET table_id = ? WHERE table_name = 'items'",
-        Shapes.find(session, FormatFixture.KEYSPACE, "items").getId().orElseThrow());
+    // As after restoring a backup: the entity tables have new ids.
+    for (String table : List.of("items", "stock", "documents")) {
+      session.execute(
+          "UPDATE widerow_catalog SET table_id = ? WHERE table_name = ?",
+          Shapes.find(session, FormatFixture.KEYSPACE, table).getId().orElseThrow(),
+          table);
+    }
   }
 
   private static List<String> lines(String file) throws IOException {

@@ -9,14 +9,16 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.MapType;
-import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.collection.WideRows;
 import io.widerow.it.operations.FormatFixture.Item;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +44,7 @@ class FormatFixtureWriterIT {
   void theFixtureIsWritten() throws IOException {
     Path directory = Files.createDirectories(Path.of(System.getProperty("widerow.writeFixture")));
     session.execute(FormatFixture.TABLE);
+    writeWideRowsAndCollections();
     Gate gate = new Gate(session);
     try (IndexedTable<Item> items = FormatFixture.builder(gate.session(), Duration.ZERO).open();
         gate) {
@@ -56,17 +59,16 @@ class FormatFixtureWriterIT {
       CompletionStage<Void> unfinished = items.saveAsync(FormatFixture.UNFINISHED);
       gate.awaitHeld(1);
 
-      List<String> script = Lists.newArrayList(FormatFixture.TABLE);
-      FormatFixture.builder(session, Duration.ZERO)
-          .schemaCql()
-          .forEach(cql -> script.add(cql.replace("\"" + FormatFixture.KEYSPACE + "\".", "")));
-      session
-          .getMetadata()
-          .getKeyspace(FormatFixture.KEYSPACE)
-          .orElseThrow()
-          .getTables()
-          .values()
-          .stream()
+      Collection<TableMetadata> tables =
+          session
+              .getMetadata()
+              .getKeyspace(FormatFixture.KEYSPACE)
+              .orElseThrow()
+              .getTables()
+              .values();
+      List<String> script = new ArrayList<>();
+      tables.forEach(table -> script.add(createCql(table)));
+      tables.stream()
           .filter(table -> !table.getName().asInternal().equals("widerow_state"))
           .forEach(table -> script.addAll(dump(table)));
       gate.open();
@@ -76,6 +78,26 @@ class FormatFixtureWriterIT {
       Files.write(directory.resolve("tables.cql"), script);
       Files.write(directory.resolve("cursors.properties"), cursors);
     }
+  }
+
+  private void writeWideRowsAndCollections() {
+    WideRows<String, Integer> stock = FormatFixture.wideRows(session, Duration.ZERO);
+    List.of("ash", "birch", "box").forEach(wood -> stock.add("north", wood, wood.length()));
+    try (IndexedCollections documents = FormatFixture.collections(session, Duration.ZERO)) {
+      List.of(1, 2, 3)
+          .forEach(
+              id ->
+                  documents.collection("north", "lamps").put("d" + id, FormatFixture.document(id)));
+      documents.connections("d1", "matches").add("d2");
+    }
+  }
+
+  /** Less its options, which differ between versions of Cassandra. */
+  private static String createCql(TableMetadata table) {
+    String cql = table.describe(false);
+    return cql.substring(0, cql.indexOf(" WITH "))
+            .replace("\"" + FormatFixture.KEYSPACE + "\".", "")
+        + ";";
   }
 
   /** A statement for each row and write time, with what is left of its TTL. */
