@@ -108,11 +108,17 @@ final class Contest {
     return "by_" + contender.name().toLowerCase(Locale.ROOT);
   }
 
+  private void flush() {
+    if (plan.storage != null) {
+      plan.storage.flush(scratch.keyspace());
+    }
+  }
+
   private Map<Contender, Long> flushAndMeasure() {
     Map<Contender, Long> bytes = new EnumMap<>(Contender.class);
     Storage storage = plan.storage;
     if (storage != null) {
-      storage.flush(scratch.keyspace());
+      flush();
       // Cassandra leaves SASI's files out of a table's size.
       Sets.difference(entrants.keySet(), Set.of(Contender.SASI))
           .forEach(
@@ -178,6 +184,7 @@ final class Contest {
     Rounds.run(
             workloads,
             plan.pace,
+            this::flush,
             (contender, failure) -> results.put(contender, untimed(contender, failure)))
         .forEach(
             (contender, timing) ->

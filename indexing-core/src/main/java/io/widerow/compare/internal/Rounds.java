@@ -7,6 +7,8 @@ import com.google.common.collect.Maps;
 import io.widerow.compare.Pace;
 import io.widerow.compare.Timing;
 import io.widerow.error.WiderowException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -43,14 +45,22 @@ public final class Rounds {
     }
   }
 
-  private static final int MAX_WARM_UP_SLICES = 6;
+  private static final int MAX_WARM_UP_SLICES = 16;
   private static final double STILL_WARMING = 1.15;
+  private static final double STILL_COMPILING = 0.1;
+  private static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
 
   private Rounds() {}
 
-  /** A workload that fails is handed to {@code onFailure}, and left out. */
+  /**
+   * {@code flush} runs after the warm-up, whose writes would otherwise be compacted in a random
+   * round. A workload that fails is handed to {@code onFailure}, and left out.
+   */
   public static <K> Map<K, Timing> run(
-      Map<K, Workload> workloads, Pace pace, BiConsumer<K, RuntimeException> onFailure) {
+      Map<K, Workload> workloads,
+      Pace pace,
+      Runnable flush,
+      BiConsumer<K, RuntimeException> onFailure) {
     Map<K, Tally> tallies = new LinkedHashMap<>();
     List<K> order = new ArrayList<>(workloads.keySet());
     for (int round = 0; round <= pace.rounds(); round++) {
@@ -71,19 +81,27 @@ public final class Rounds {
           onFailure.accept(key, e);
         }
       }
+      if (round == 0) {
+        flush.run();
+      }
       // Nobody always goes first, or always follows the same opponent.
       Collections.reverse(order);
     }
     return new LinkedHashMap<>(Maps.transformValues(tallies, Tally::timing));
   }
 
-  /** Up to three times as long while it still gains speed: a cold server would flatter us. */
+  /**
+   * Goes on while it still gains speed, since a cold server would flatter us, and while this JVM is
+   * still compiling it, which on a small machine takes half of the time for many seconds.
+   */
   private static void warmUp(Workload workload, long millis) {
     Tally tally = new Tally();
     for (int slice = 0; slice < MAX_WARM_UP_SLICES; slice++) {
+      long compiled = COMPILER.getTotalCompilationTime();
       tally.time(workload, millis / 2);
       if (slice > 0
-          && tally.perSecond.get(slice) < STILL_WARMING * tally.perSecond.get(slice - 1)) {
+          && tally.perSecond.get(slice) < STILL_WARMING * tally.perSecond.get(slice - 1)
+          && COMPILER.getTotalCompilationTime() - compiled <= STILL_COMPILING * millis / 2) {
         return;
       }
     }

@@ -74,6 +74,7 @@ public final class Benchmark {
             each.target(),
             each.rival().contender.toString(),
             data,
+            tables.keyspace(),
             workload(each, tables, each.ours()),
             workload(each, tables, each.rival()));
       }
@@ -93,6 +94,7 @@ public final class Benchmark {
             GROWTH_TARGET,
             "a tenth of the rows",
             data,
+            large.keyspace(),
             workload(each, large, each.ours()),
             workload(each, small, each.ours()));
       }
@@ -114,6 +116,7 @@ public final class Benchmark {
                 null,
                 "plain CQL",
                 data,
+                scratch.keyspace(),
                 Workload.blocking(cql, feature.blocking()).drainedBy(features::drain),
                 Workload.blocking(
                     cql, turn -> feature.plain().apply(turn).toCompletableFuture().join()));
@@ -122,6 +125,7 @@ public final class Benchmark {
                 null,
                 "plain CQL",
                 data,
+                scratch.keyspace(),
                 Workload.async(cql, pace.concurrency(), feature.async()).drainedBy(features::drain),
                 Workload.async(cql, pace.concurrency(), feature.plain()));
           });
@@ -142,12 +146,14 @@ public final class Benchmark {
       @Nullable Double target,
       String against,
       Dataset data,
+      String keyspace,
       Workload ours,
       Workload theirs) {
     Map<Workload, Timing> timings =
         Rounds.run(
             Maps.toMap(List.of(ours, theirs), workload -> workload),
             pace,
+            () -> flush(keyspace),
             (workload, failure) -> {
               throw failure;
             });

@@ -71,7 +71,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case(
               "prefix",
               2.0,
-              Side.COVERING,
+              Side.PREFIXED,
               Side.SASI,
               read(
                   PAGE,

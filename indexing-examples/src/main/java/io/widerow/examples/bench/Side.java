@@ -11,14 +11,15 @@ import java.util.Locale;
 enum Side {
   COVERING(Contender.WIDEROW, Indexes.COVERING),
   BLIND(Contender.WIDEROW, Indexes.BLIND),
+  PREFIXED(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
   SAI(Contender.SAI, Indexes.BLIND),
-  SASI(Contender.SASI, List.of(Indexes.BY_NAME)),
+  SASI(Contender.SASI, List.of(Indexes.BY_PREFIX)),
   VIEW(Contender.VIEW, List.of(Indexes.BY_CATEGORY)),
   HAND_COVERING(Contender.HAND_KEPT, Indexes.COVERING),
   HAND_KEYS(Contender.HAND_KEPT, Indexes.BLIND);
 
   private static final class Indexes {
-    static final Index BY_NAME =
+    static final Index BY_PREFIX =
         Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(3)).coveringAll().build();
     static final Index BY_CATEGORY =
         Index.named("by_category")
@@ -27,7 +28,10 @@ enum Side {
             .coveringAll()
             .build();
     static final List<Index> COVERING =
-        List.of(BY_NAME, BY_CATEGORY, Index.named("by_score").on("score").coveringAll().build());
+        List.of(
+            Index.named("by_name").partitionBy("name").coveringAll().build(),
+            BY_CATEGORY,
+            Index.named("by_score").on("score").coveringAll().build());
     static final List<Index> BLIND =
         List.of(
             Index.named("by_name").partitionBy("name").build(),

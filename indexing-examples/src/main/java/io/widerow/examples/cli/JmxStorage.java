@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -57,8 +58,7 @@ record JmxStorage(List<InetSocketAddress> nodes) implements Storage {
           return 0;
         });
     long deadline = System.nanoTime() + COMPACTION_PATIENCE.toNanos();
-    while (metric("type=Table,keyspace=" + keyspace + ",scope=*,name=PendingCompactions", "Value")
-        > 0) {
+    while (compactingTables(keyspace) > 0) {
       if (System.nanoTime() - deadline > 0) {
         System.err.println("Compactions are still running, and will blur the figures");
         return;
@@ -72,6 +72,20 @@ record JmxStorage(List<InetSocketAddress> nodes) implements Storage {
     String size = ",keyspace=" + keyspace + ",name=LiveDiskSpaceUsed,scope=" + table;
     // A legacy index is a table of its own; SAI's files are counted with their table's.
     return metric("type=Table" + size, "Count") + metric("type=IndexTable" + size + ".*", "Count");
+  }
+
+  /** Unlike a table's own count, this one includes the compactions that are running. */
+  private long compactingTables(String keyspace) {
+    return sum(
+        node ->
+            node.getAttribute(
+                            new ObjectName(
+                                METRICS + "type=Compaction,name=PendingTasksByTableName"),
+                            "Value")
+                        instanceof Map<?, ?> keyspaces
+                    && keyspaces.get(keyspace) instanceof Map<?, ?> tables
+                ? tables.size()
+                : 0);
   }
 
   private long metric(String pattern, String attribute) {
