@@ -40,6 +40,9 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
   private static final Work ONE_VALUE =
       read(PAGE, (data, some, random) -> Query.of(inCategory(some)));
 
+  private static final Work RANGE =
+      read(PAGE, (data, some, random) -> Query.of(data.scoreRange(0.01, random)));
+
   static final ImmutableList<Case> READS =
       ImmutableList.of(
           new Case("lookup", 2.0, Side.COVERING, Side.SAI, LOOKUP),
@@ -53,12 +56,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
                   PAGE,
                   (data, some, random) ->
                       Query.of(inCategory(some).and(data.scoreRange(0.2, random))))),
-          new Case(
-              "range",
-              2.0,
-              Side.COVERING,
-              Side.SAI,
-              read(PAGE, (data, some, random) -> Query.of(data.scoreRange(0.01, random)))),
+          new Case("range", 2.0, Side.COVERING, Side.SAI, RANGE),
           new Case(
               "top",
               50.0,
@@ -94,6 +92,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
   static final ImmutableList<Case> LOSSES =
       ImmutableList.of(
           new Case("checked-page", null, Side.BLIND, Side.SAI, ONE_VALUE),
+          new Case("range-of-4", null, Side.FOUR_PARTITIONS, Side.SAI, RANGE),
           new Case("sai-update", null, Side.BLIND, Side.SAI, Case::updateThree),
           new Case("sai-save", null, Side.COVERING, Side.SAI, Case::save),
           new Case("sai-load", null, Side.BLIND, Side.SAI, bulk(Entrant::saveAll)),

@@ -12,6 +12,9 @@ enum Side {
   COVERING(Contender.WIDEROW, Indexes.COVERING),
   BLIND(Contender.WIDEROW, Indexes.BLIND),
   PREFIXED(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
+  FOUR_PARTITIONS(
+      Contender.WIDEROW,
+      List.of(Index.named("by_score").on("score").layout(Layout.hashed(4)).coveringAll().build())),
   SAI(Contender.SAI, Indexes.BLIND),
   SASI(Contender.SASI, List.of(Indexes.BY_PREFIX)),
   VIEW(Contender.VIEW, List.of(Indexes.BY_CATEGORY)),
