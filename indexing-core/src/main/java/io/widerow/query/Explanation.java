@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * How a query will be answered. It holds no value of the query, so it is safe to log.
  *
- * @param indexes those that are scanned, and then those that only narrow the scan
+ * @param indexes those that are scanned, and then those that may narrow the scan or take it over
  * @param partitions index partitions to read, at one request each unless some share their replicas
  * @param readsBuckets whether a directory is read first, and then {@code partitions} for each
  *     bucket

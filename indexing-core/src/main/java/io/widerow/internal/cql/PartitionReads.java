@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PartitionReads {
   private static final int MAX_PARTITIONS = 20;
-  private static final int MAX_GATHERED = 20;
 
   /** One kind of read. Equal forms can share a request. */
   interface Form {
@@ -56,7 +55,7 @@ final class PartitionReads {
     grouper =
         new Grouper<>(
             requests.environment(),
-            Grouper.atMost(MAX_GATHERED),
+            Grouper.atMost(MAX_PARTITIONS),
             (key, reads) -> send(key.form, reads));
   }
 

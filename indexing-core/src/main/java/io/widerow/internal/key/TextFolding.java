@@ -1,5 +1,6 @@
 package io.widerow.internal.key;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.text.BreakIterator;
@@ -27,6 +28,9 @@ public final class TextFolding {
   private TextFolding() {}
 
   public static String fold(String text, boolean ignoreCase, boolean ignoreAccents) {
+    if (CharMatcher.ascii().matchesAllOf(text)) {
+      return ignoreCase ? Ascii.toLowerCase(text) : text;
+    }
     String folded = ignoreAccents ? withoutAccents(text) : text;
     // Down, up and down again brings ß, ẞ and SS together, and ς, σ and Σ.
     return ignoreCase ? lower(lower(folded).toUpperCase(Locale.ROOT)) : folded;

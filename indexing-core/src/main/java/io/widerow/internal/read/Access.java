@@ -178,6 +178,11 @@ record Access(
     return fixed.size() == index.fields().size();
   }
 
+  /** Whether it scans one key, whose rows are in entity order. */
+  boolean isOneValue() {
+    return isFullyFixed() && fixed.stream().allMatch(Match::isOnePoint);
+  }
+
   /** Higher for a scan that is likely to be shorter. */
   int selectivity() {
     return (index.definition().isUnique() && isFullyFixed() ? 100 : 0)

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
+import com.google.common.primitives.Booleans;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
@@ -28,17 +29,20 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
   private final TableShape shape;
   private final List<Access> branches;
-  private final List<Access> sieves;
+  private final List<Access> others;
   private final List<List<Source>> sources = new ArrayList<>();
   private final boolean reversed;
+  private final boolean byEntity;
+  private final boolean hasRivals;
   private final boolean mayRepeat;
   private final Set<Column> wanted;
   private final boolean[] indexOnly;
 
+  /** {@code others} serve the same AND as the one branch, each by another of its equalities. */
   Plan(
       TableShape shape,
       List<Access> branches,
-      List<Access> sieves,
+      List<Access> others,
       boolean ordered,
       boolean reverse,
       Set<Column> wanted) {
@@ -49,8 +53,11 @@ public final class Plan {
     mayRepeat = branches.size() > 1 || branches.get(0).mayRepeat();
     indexOnly = new boolean[branches.size()];
     // With no order asked for, equalities merge by entity key; other branches follow one another.
-    boolean byEntity =
-        branches.size() > 1 && !ordered && branches.stream().allMatch(Access::isFullyFixed);
+    byEntity =
+        !ordered
+            && (branches.size() > 1
+                ? branches.stream().allMatch(Access::isFullyFixed)
+                : branches.get(0).isOneValue());
     boolean tagged = branches.size() > 1 && !ordered && !byEntity;
     for (int i = 0; i < branches.size(); i++) {
       Access branch = branches.get(i);
@@ -66,7 +73,8 @@ public final class Plan {
               && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
               && filtered(branch).allMatch(covered::contains);
     }
-    this.sieves = indexOnly[0] ? List.of() : sieves;
+    hasRivals = byEntity && !others.isEmpty() && !branches.get(0).index().definition().isUnique();
+    this.others = hasRivals || !indexOnly[0] ? others : List.of();
   }
 
   private static Stream<Column> filtered(Access branch) {
@@ -85,10 +93,36 @@ public final class Plan {
     return Iterables.concat(sources);
   }
 
+  /** What can rule rows out before their entities are read. */
   List<Source> sieves() {
-    return sieves.stream()
-        .flatMap(sieve -> Source.of(0, sieve, Bytes.EMPTY, sieve.fixed().size()).stream())
+    return isIndexOnly() ? List.of() : otherSources();
+  }
+
+  private List<Source> otherSources() {
+    return others.stream()
+        .flatMap(other -> Source.of(0, other, Bytes.EMPTY, other.fixed().size()).stream())
         .toList();
+  }
+
+  boolean hasRivals() {
+    return hasRivals;
+  }
+
+  /** Plans that give the same results at the same positions, by scanning another index. */
+  Stream<Plan> rivals() {
+    return others.stream()
+        .filter(other -> hasRivals)
+        .map(
+            other ->
+                new Plan(
+                    shape,
+                    List.of(other),
+                    Stream.concat(
+                            branches.stream(), others.stream().filter(rest -> !rest.equals(other)))
+                        .toList(),
+                    false,
+                    reversed,
+                    wanted));
   }
 
   /** What to read of an entity, to check it and to hand it to the caller. */
@@ -98,6 +132,10 @@ public final class Plan {
       columns.addAll(branch.index().keyInputs()).addAll(filtered(branch).iterator());
     }
     return columns.build();
+  }
+
+  boolean isIndexOnly() {
+    return !Booleans.contains(indexOnly, false);
   }
 
   boolean isIndexOnly(Source source) {
@@ -110,9 +148,11 @@ public final class Plan {
 
   /** Whether to emit an entity here, given that it does hold the key of this source's row. */
   boolean emits(Source source, Bytes position, Cells cells) {
-    return mayRepeat
-        ? position.equals(firstPosition(cells))
-        : passes(branches.get(source.branch()), cells);
+    Access branch = branches.get(source.branch());
+    // By entity, all of its rows have the one position.
+    return !mayRepeat
+        ? passes(branch, cells)
+        : (byEntity && passes(branch, cells)) || position.equals(firstPosition(cells));
   }
 
   private static boolean passes(Access branch, Cells cells) {
@@ -142,7 +182,7 @@ public final class Plan {
 
   /** Fails if an index of the plan has left the catalog, because writers then stop keeping it. */
   void checkStillKept(IndexSet current) {
-    for (Access access : Iterables.concat(branches, sieves)) {
+    for (Access access : Iterables.concat(branches, others)) {
       if (current.byId(access.index().id()) == null) {
         throw Refusals.notReady(access.index());
       }
@@ -175,9 +215,9 @@ public final class Plan {
   }
 
   public Explanation explain() {
-    List<Source> all = ImmutableList.copyOf(Iterables.concat(sources(), sieves()));
+    List<Source> all = ImmutableList.copyOf(Iterables.concat(sources(), otherSources()));
     return new Explanation(
-        Stream.concat(branches.stream(), sieves.stream())
+        Stream.concat(branches.stream(), others.stream())
             .map(access -> access.index().name())
             .distinct()
             .toList(),
@@ -188,7 +228,7 @@ public final class Plan {
             .anyMatch(
                 source ->
                     source.index().placement().needsDirectory(source.range(), source.fixedParts())),
-        !com.google.common.primitives.Booleans.asList(indexOnly).contains(false),
+        isIndexOnly() && rivals().allMatch(Plan::isIndexOnly),
         branches.stream().flatMap(Plan::filtered).map(Column::name).distinct().toList());
   }
 }

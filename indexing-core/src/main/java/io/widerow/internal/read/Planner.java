@@ -143,7 +143,7 @@ public final class Planner {
   /** Other equalities whose rows are in entity order too, and so can rule rows out cheaply. */
   private List<Access> sieves(List<Access> branches, List<Filter> terms) {
     List<Access> sieves = new ArrayList<>();
-    if (branches.size() > 1 || !isOneValue(branches.get(0))) {
+    if (branches.size() > 1 || !branches.get(0).isOneValue()) {
       return sieves;
     }
     for (Filter term : branches.get(0).residual()) {
@@ -154,15 +154,11 @@ public final class Planner {
           .filter(
               access ->
                   access != null
-                      && isOneValue(access)
+                      && access.isOneValue()
                       && access.fixed().stream().anyMatch(term::equals))
           .limit(sieves.size() < MAX_SIEVES ? 1 : 0)
           .forEach(sieves::add);
     }
     return sieves;
-  }
-
-  private static boolean isOneValue(Access access) {
-    return access.isFullyFixed() && access.fixed().stream().allMatch(Match::isOnePoint);
   }
 }

@@ -32,13 +32,14 @@ public final class Scan {
   public static final int BATCH = 1000;
 
   private static final int MAX_GROWTH = 4;
+  private static final int DISCARDS_WORTH_A_RACE = 1500;
   private static final int FIRST_SIEVED_BATCH = 64;
   private static final int FIRST_STREAMED_BATCH = 64;
 
   private final Finder finder;
   private final Plan plan;
-  private final Merge merge;
-  private final Checker checker;
+  private Route route;
+  private boolean raced;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
   private @Nullable Bytes position;
   private long discarded;
@@ -47,8 +48,7 @@ public final class Scan {
     this.finder = finder;
     this.plan = plan;
     position = cursor == null ? null : Cursors.read(plan, cursor);
-    merge = new Merge(finder.store(), plan.sources(), plan.isReversed(), position);
-    checker = new Checker(finder, plan);
+    route = Route.of(finder, plan, position);
   }
 
   /**
@@ -142,12 +142,16 @@ public final class Scan {
   }
 
   private CompletableFuture<Boolean> readMore(int found, int missing, boolean mayGoOn) {
-    // Expects discards at the rate so far, within reason: they may have been one run of stale rows.
-    long discards = Math.min(MAX_GROWTH * discarded, missing * discarded / (found + 1));
-    long size = Math.max(missing + discards, checker.hasSieves() ? FIRST_SIEVED_BATCH : 0);
-    return merge
-        .take((int) Math.min(BATCH, size), mayGoOn)
-        .thenCompose(checker::check)
+    long expectedDiscards = missing * discarded / (found + 1);
+    int size = batchSize(missing, expectedDiscards);
+    boolean races = !raced && expectedDiscards >= DISCARDS_WORTH_A_RACE && plan.hasRivals();
+    raced |= races;
+    return (races ? route.race(finder, position, size, mayGoOn) : route.take(size, mayGoOn))
+        .thenCompose(
+            lead -> {
+              route = lead.route();
+              return route.checker().check(lead.rows());
+            })
         .thenApply(
             checked -> {
               verdicts = checked.iterator();
@@ -155,8 +159,15 @@ public final class Scan {
             });
   }
 
+  private int batchSize(int missing, long expectedDiscards) {
+    // Within reason: the discards so far may have been one run of stale rows.
+    long discards = Math.min(MAX_GROWTH * discarded, expectedDiscards);
+    long size = Math.max(missing + discards, route.checker().hasSieves() ? FIRST_SIEVED_BATCH : 0);
+    return (int) Math.min(BATCH, size);
+  }
+
   public boolean isExhausted() {
-    return !verdicts.hasNext() && merge.isExhausted();
+    return !verdicts.hasNext() && route.merge().isExhausted();
   }
 
   /** Continues after what {@link #next} has gone through; null at the end. */

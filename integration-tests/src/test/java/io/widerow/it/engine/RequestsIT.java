@@ -29,6 +29,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What operations cost, by counting real requests. */
 class RequestsIT {
@@ -149,6 +151,43 @@ class RequestsIT {
             Lists.transform(
                 names, name -> saved.stream().filter(user -> user.name().equals(name)).toList()));
     assertThat(sent).hasSizeLessThan(names.size());
+  }
+
+  @ParameterizedTest(name = "city covers: {0}, age covers: {1}")
+  @CsvSource({"true, true", "true, false", "false, false"})
+  void anAndScansItsRarestValueWhicheverIndexHasIt(boolean cityCovers, boolean ageCovers) {
+    IndexedTable<User> users = tables.users(byValue("city", cityCovers), byValue("age", ageCovers));
+    users.saveAll(
+        IntStream.range(0, 3000)
+            .mapToObj(
+                id ->
+                    new User(id, null, id % 300 == 7 ? "Rome" : "Oslo", id % 300 == 9 ? 99 : 30)));
+    users.flush();
+
+    for (int first : List.of(7, 9)) {
+      User like = users.get(first).orElseThrow();
+      Find<User> find = users.find(where("city").is(like.city()).and(where("age").is(like.age())));
+      List<Integer> ids = IntStream.range(0, 10).mapToObj(i -> first + 300 * i).toList();
+      List<SentRequest> sent = tables.requestsOf(() -> assertThat(User.ids(find)).isEqualTo(ids));
+
+      // The 3,000 rows of the common value would be over 100 kB.
+      assertThat(
+              sent.stream()
+                  .mapToInt(
+                      request ->
+                          request.answer().join().getExecutionInfo().getResponseSizeInBytes())
+                  .sum())
+          .isBetween(100, 40_000);
+      assertThat(User.ids(find.reversed())).isEqualTo(Lists.reverse(ids));
+      assertThat(find.page(20, find.page(3, null).cursor()).items())
+          .map(User::id)
+          .isEqualTo(ids.subList(3, 10));
+    }
+  }
+
+  private static Index byValue(String column, boolean covers) {
+    Index.Builder index = Index.named("by_" + column).partitionBy(column).dynamic();
+    return (covers ? index.coveringAll() : index).build();
   }
 
   @Test
