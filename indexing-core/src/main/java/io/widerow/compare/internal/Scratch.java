@@ -14,8 +14,11 @@ import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.error.SchemaException;
+import io.widerow.internal.async.Environment;
 import io.widerow.internal.cql.Shapes;
+import io.widerow.internal.cql.TableWait;
 import io.widerow.internal.entity.Names;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
@@ -97,7 +100,12 @@ public final class Scratch implements AutoCloseable {
   public void createTable(String name, String definition) {
     if (Shapes.cached(session, keyspace, name).isEmpty()) {
       ddl("CREATE TABLE IF NOT EXISTS " + qualified(name) + " " + definition);
+      awaitOnEveryNode(name);
     }
+  }
+
+  void awaitOnEveryNode(String table) {
+    new TableWait(session, Environment.system(Clock.systemUTC()), keyspace).await(Stream.of(table));
   }
 
   void ddl(String cql) {

@@ -16,9 +16,10 @@ final class ViewEntrant<T> extends Entrant<T> {
     for (Index index : arena.indexes) {
       List<Subject> key = allowedStart(arena.keyOf(index));
       if (!key.isEmpty()) {
+        String name = table + "_" + views.size();
         KeyedTable view =
             new KeyedTable(
-                arena.scratch.qualified(table + "_" + views.size()),
+                arena.scratch.qualified(name),
                 key,
                 key.stream().map(Subject::column).toList(),
                 Math.min(key.size(), Math.max(1, index.leadingParts())),
@@ -35,6 +36,7 @@ final class ViewEntrant<T> extends Entrant<T> {
                 + " "
                 + view.keyClause(schema)
                 + view.clusteringClause(schema));
+        arena.scratch.awaitOnEveryNode(name);
         views.add(view);
       }
     }

@@ -277,6 +277,7 @@ public final class Catalog {
               entries.stream().filter(entry -> entry.state() != IndexState.DROPPING).toList());
       if (needsTables && ensured.addAll(tables)) {
         ddl.ensure(tables, shape.get().gcGraceSeconds());
+        ddl.awaitOnEveryNode(shape.get().table());
         seen = true;
       }
       if (!seenCatalog) {

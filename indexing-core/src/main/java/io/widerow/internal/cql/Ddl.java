@@ -1,14 +1,9 @@
 package io.widerow.internal.cql;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
-import com.datastax.oss.driver.api.core.metadata.NodeState;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.google.common.collect.Lists;
 import io.widerow.error.SchemaException;
@@ -20,23 +15,21 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Creates, validates and drops helper tables. Every method blocks. */
 public final class Ddl {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
-  private static final Duration POLL = Duration.ofMillis(100);
 
   private final CqlSession session;
-  private final Environment environment;
+  private final TableWait wait;
   private final String keyspace;
   private final boolean allowed;
 
   public Ddl(CqlSession session, Environment environment, String keyspace, boolean allowed) {
     this.session = session;
-    this.environment = environment;
+    this.wait = new TableWait(session, environment, keyspace);
     this.keyspace = keyspace;
     this.allowed = allowed;
   }
@@ -57,16 +50,16 @@ public final class Ddl {
             .distinct()
             .toList();
     run(missing);
-    Futures.await(
-        () ->
-            Futures.all(
-                tables.stream()
-                    .flatMap(table -> nodes().map(node -> awaitOn(node, table)))
-                    .toList()));
+    wait.await(tables.stream().map(HelperTable::name));
     if (!tables.stream().allMatch(this::exists)) {
       session.refreshSchema();
     }
     tables.forEach(this::validate);
+  }
+
+  /** For an entity table, which its owner may have only just created. */
+  public void awaitOnEveryNode(String table) {
+    wait.await(Stream.of(table));
   }
 
   /** Drops nothing but a table that has the shape of {@code table}'s kind. */
@@ -88,7 +81,9 @@ public final class Ddl {
     }
     // Every client picks the same coordinator: two could give one table two ids.
     Node coordinator =
-        nodes().min(Comparator.comparing(node -> String.valueOf(node.getHostId()))).orElse(null);
+        wait.nodes()
+            .min(Comparator.comparing(node -> String.valueOf(node.getHostId())))
+            .orElse(null);
     try {
       // Together, so that they share the driver's wait for new metadata.
       Futures.await(
@@ -108,51 +103,6 @@ public final class Ddl {
       throw new SchemaException(
           "This user may not change the schema. Have this CQL run and try again:\n" + script, e);
     }
-  }
-
-  private Stream<Node> nodes() {
-    return session.getMetadata().getNodes().values().stream()
-        .filter(node -> node.getState() == NodeState.UP && node.getOpenConnections() > 0);
-  }
-
-  /** A CREATE can return before the other nodes have the table. */
-  private CompletableFuture<Void> awaitOn(Node node, HelperTable table) {
-    long deadline = environment.nanoTime() + PATIENCE.toNanos();
-    SimpleStatement probe =
-        SimpleStatement.newInstance(
-                "SELECT * FROM "
-                    + Names.qualified(keyspace, table.name())
-                    + " WHERE token("
-                    + table.kind().primaryKey().get(0)
-                    + ") = 0")
-            .setNode(node)
-            .setConsistencyLevel(ConsistencyLevel.LOCAL_ONE);
-    return Futures.loop(
-        () ->
-            session
-                .executeAsync(probe)
-                .toCompletableFuture()
-                .thenApply(rows -> false)
-                .exceptionallyCompose(
-                    failure -> {
-                      // Anything else is a node that is down, or a table that validation will speak
-                      // of.
-                      if (!(Futures.cause(failure) instanceof QueryValidationException refusal)
-                          || !String.valueOf(refusal.getMessage())
-                              .matches("(?is).*(does not exist|unconfigured table).*")) {
-                        return completedFuture(false);
-                      } else if (environment.nanoTime() - deadline > 0) {
-                        throw new SchemaException(
-                            "Node "
-                                + node.getEndPoint()
-                                + " still lacks table "
-                                + table.name()
-                                + " after "
-                                + PATIENCE.toSeconds()
-                                + " s");
-                      }
-                      return environment.delay(POLL).thenApply(done -> true);
-                    }));
   }
 
   private void validate(HelperTable table) {

@@ -15,6 +15,7 @@ import io.widerow.maintenance.Report;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.stream.IntStream;
 
 /** Eight application instances, each with a session of its own, open one new table at once. */
@@ -24,7 +25,7 @@ final class StartingTogether {
   private StartingTogether() {}
 
   static void check(TestKeyspace keyspace, People people) {
-    java.util.concurrent.Phaser start = new java.util.concurrent.Phaser(INSTANCES);
+    Phaser start = new Phaser(INSTANCES);
     Futures.await(
         () ->
             Futures.all(
