@@ -9,7 +9,8 @@ import io.widerow.index.Index;
 public class QuickStart {
   record User(int id, String email, String city, int age) {}
 
-  static final Index BY_EMAIL = Index.named("by_email").on(text("email").ignoreCase()).build();
+  static final Index BY_EMAIL =
+      Index.named("by_email").partitionBy(text("email").ignoreCase()).build();
   static final Index BY_CITY =
       Index.named("by_city").partitionBy("city").orderBy(desc("age")).coveringAll().build();
 
