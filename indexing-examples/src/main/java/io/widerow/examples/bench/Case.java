@@ -69,16 +69,13 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case(
               "prefix",
               2.0,
-              Side.PREFIXED,
+              Side.BUCKETED,
               Side.SASI,
               read(
                   PAGE,
                   (data, some, random) ->
                       Query.of(
-                          where("name")
-                              .startsWith(
-                                  some.name()
-                                      .substring(0, some.name().offsetByCodePoints(0, 2)))))),
+                          where("name").startsWith(start(some.name(), random.nextInt(1, 4)))))),
           new Case("overhead", 0.9, Side.COVERING, Side.VIEW, ONE_VALUE),
           new Case("checked-lookup", 1.0, Side.BLIND, Side.SAI, LOOKUP));
 
@@ -100,6 +97,10 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
 
   private static Condition inCategory(Member some) {
     return where("category").is(some.category());
+  }
+
+  private static String start(String text, int letters) {
+    return text.substring(0, text.offsetByCodePoints(0, letters));
   }
 
   /** Checks the side's answers first. */

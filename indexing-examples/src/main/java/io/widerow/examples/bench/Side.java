@@ -11,7 +11,7 @@ import java.util.Locale;
 enum Side {
   COVERING(Contender.WIDEROW, Indexes.COVERING),
   BLIND(Contender.WIDEROW, Indexes.BLIND),
-  PREFIXED(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
+  BUCKETED(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
   FOUR_PARTITIONS(
       Contender.WIDEROW,
       List.of(Index.named("by_score").on("score").layout(Layout.hashed(4)).coveringAll().build())),
@@ -23,7 +23,7 @@ enum Side {
 
   private static final class Indexes {
     static final Index BY_PREFIX =
-        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(3)).coveringAll().build();
+        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(2)).coveringAll().build();
     static final Index BY_CATEGORY =
         Index.named("by_category")
             .partitionBy("category")
