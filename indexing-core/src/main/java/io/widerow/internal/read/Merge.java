@@ -122,7 +122,6 @@ final class Merge {
               while (taken.size() < count && canPop()) {
                 taken.add(pop());
               }
-
               return taken.size() == count || waiting.isEmpty()
                   ? completedFuture(false)
                   : fetch(count - taken.size() + (peeks ? 1 : 0)).thenApply(done -> true);

@@ -110,19 +110,14 @@ public final class Plan {
 
   /** Plans that give the same results at the same positions, by scanning another index. */
   Stream<Plan> rivals() {
-    return others.stream()
-        .filter(other -> hasRivals)
-        .map(
-            other ->
-                new Plan(
-                    shape,
-                    List.of(other),
-                    Stream.concat(
-                            branches.stream(), others.stream().filter(rest -> !rest.equals(other)))
-                        .toList(),
-                    false,
-                    reversed,
-                    wanted));
+    return hasRivals ? others.stream().map(this::scanning) : Stream.empty();
+  }
+
+  private Plan scanning(Access other) {
+    List<Access> rest = new ArrayList<>(branches);
+    rest.addAll(others);
+    rest.remove(other);
+    return new Plan(shape, List.of(other), rest, false, reversed, wanted);
   }
 
   /** What to read of an entity, to check it and to hand it to the caller. */
