@@ -12,7 +12,6 @@ import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
-import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.key.Bytes;
@@ -25,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -69,7 +69,7 @@ final class UniqueClaims {
 
   private final WriteContext context;
   private final Finder finder;
-  private final TableShape shape;
+  private final IndexSet view;
   private final TimedChange write;
   private final Applier applier;
   // By a hash, so that the claims table holds no value in its keys.
@@ -82,28 +82,40 @@ final class UniqueClaims {
   private UniqueClaims(
       WriteContext context,
       Finder finder,
-      TableShape shape,
+      IndexSet view,
       TimedChange write,
       Applier applier,
       NavigableMap<Bytes, Value> values) {
     this.context = context;
     this.finder = finder;
-    this.shape = shape;
+    this.view = view;
     this.write = write;
     this.applier = applier;
     this.values = values;
     startNanos = context.environment().nanoTime();
   }
 
-  static boolean areNeeded(IndexSet view, Change change) {
-    return !claimedBy(view, change).isEmpty();
+  static boolean areNeeded(Map<BoundIndex, Set<Bytes>> keys) {
+    return Iterables.any(
+        keys.entrySet(),
+        ofIndex ->
+            ofIndex.getKey().definition().isUnique()
+                && Iterables.any(ofIndex.getValue(), ofIndex.getKey()::isUniqueKey));
   }
 
+  /** {@code unclaimed} runs a write that sets no unique value, and {@code applier} any other. */
   static CompletableFuture<Void> write(
-      WriteContext context, Finder finder, IndexSet view, TimedChange write, Applier applier) {
+      WriteContext context,
+      Finder finder,
+      IndexSet view,
+      TimedChange write,
+      Applier unclaimed,
+      Applier applier) {
     Change change = write.change();
     NavigableMap<Bytes, Value> values = claimedBy(view, change);
-    if (values.size() > MAX_VALUES || !change.isIdempotent()) {
+    if (values.isEmpty()) {
+      return unclaimed.apply(write);
+    } else if (values.size() > MAX_VALUES || !change.isIdempotent()) {
       throw new InvalidInputException(
           "A write may set at most "
               + MAX_VALUES
@@ -111,12 +123,7 @@ final class UniqueClaims {
     }
     UniqueClaims claims =
         new UniqueClaims(
-            context,
-            finder,
-            view.shape(),
-            write.expiringFrom(context.nowSeconds()),
-            applier,
-            values);
+            context, finder, view, write.expiringFrom(context.nowSeconds()), applier, values);
     return Futures.loop(claims::attempt).exceptionallyCompose(claims::explain);
   }
 
@@ -200,7 +207,8 @@ final class UniqueClaims {
   }
 
   private void refuseIfUnclaimed(IndexSet latest) {
-    if (!values.keySet().containsAll(claimedBy(latest, write.change()).keySet())) {
+    if (!latest.equals(view)
+        && !values.keySet().containsAll(claimedBy(latest, write.change()).keySet())) {
       throw new Unclaimed();
     }
   }
@@ -226,7 +234,7 @@ final class UniqueClaims {
   private CompletableFuture<Void> finish(Claim committed, List<Bytes> reserved) {
     return applier
         .apply(write)
-        .thenCompose(done -> context.inBackground(shape, release(committed, reserved)));
+        .thenCompose(done -> context.inBackground(view.shape(), release(committed, reserved)));
   }
 
   private CompletableFuture<Void> release(Claim first, List<Bytes> reserved) {

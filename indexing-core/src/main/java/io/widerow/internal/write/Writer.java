@@ -96,10 +96,13 @@ public final class Writer {
         .current()
         .thenCompose(
             view ->
-                UniqueClaims.areNeeded(view, write.change())
-                    ? UniqueClaims.write(
-                        context, finder, view, write, claimed -> apply(claimed, true, cleanUps, 1))
-                    : apply(write, false, cleanUps, 1))
+                UniqueClaims.write(
+                    context,
+                    finder,
+                    view,
+                    write,
+                    unclaimed -> apply(unclaimed, false, cleanUps, 1),
+                    claimed -> apply(claimed, true, cleanUps, 1)))
         .exceptionallyCompose(
             failure ->
                 Futures.cause(failure) instanceof UniqueClaims.Unclaimed
@@ -186,10 +189,10 @@ public final class Writer {
   private CompletableFuture<CompletableFuture<Void>> run(
       IndexSet view, TimedChange write, boolean claimed, CompletableFuture<Void> answer) {
     Change change = write.change();
-    if (!claimed && UniqueClaims.areNeeded(view, change)) {
+    Map<BoundIndex, Set<Bytes>> keys = checkedKeys(view, change);
+    if (!claimed && UniqueClaims.areNeeded(keys)) {
       throw new UniqueClaims.Unclaimed();
     }
-    Map<BoundIndex, Set<Bytes>> keys = checkedKeys(view, change);
     BlindWrite blind =
         new BlindWrite(context, sweeper, view, write, Maps.filterKeys(keys, BoundIndex::isBlind));
     List<BoundIndex> announcedIndexes =
