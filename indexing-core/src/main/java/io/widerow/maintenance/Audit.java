@@ -35,16 +35,16 @@ final class Audit {
   private final List<BoundIndex> indexes;
   private final boolean repairs;
   private final Findings findings = new Findings();
-  private final Litter litter;
+  private final OrphanCleaner orphans;
 
   Audit(Engine engine, List<BoundIndex> indexes, boolean repairs) {
     this.engine = engine;
     this.indexes = indexes;
     this.repairs = repairs;
-    litter = new Litter(engine, indexes);
+    orphans = new OrphanCleaner(engine, indexes);
   }
 
-  Report run(Pace pace) {
+  Report run(ScanOptions pace) {
     if (indexes.isEmpty()) {
       return Report.EMPTY;
     }
@@ -60,13 +60,13 @@ final class Audit {
             ? checkWhole(pace.step(0, steps))
             : crossCheck(row -> true, pace.step(0, steps));
     if (repairs) {
-      Walk.over(
-          LedgerCell.scan(engine.requests(), shape()), pace.step(1, steps), litter::clearLedgers);
+      ParallelScan.over(
+          LedgerCell.scan(engine.requests(), shape()), pace.step(1, steps), orphans::clearLedgers);
     }
     return findings.report(scanned.entities, scanned.indexRows);
   }
 
-  private Scanned checkWhole(Pace pace) {
+  private Scanned checkWhole(ScanOptions pace) {
     Checksums sums = new Checksums(engine.requests());
     Scanned scanned = scan(sums, pace.step(0, 2));
     if (!sums.areAllRight() || hasUniqueIndex()) {
@@ -76,17 +76,18 @@ final class Audit {
     return scanned;
   }
 
-  private Scanned crossCheck(Predicate<RowId> inDoubt, Pace pace) {
-    return scan(new CrossCheck(new Suspects(engine, findings, repairs), litter, inDoubt), pace);
+  private Scanned crossCheck(Predicate<RowId> inDoubt, ScanOptions pace) {
+    return scan(
+        new CrossCheck(new MismatchRechecker(engine, findings, repairs), orphans, inDoubt), pace);
   }
 
-  private Scanned scan(Pass pass, Pace pace) {
+  private Scanned scan(Pass pass, ScanOptions pace) {
     List<String> tables = indexes.stream().map(BoundIndex::table).distinct().toList();
     int steps = 1 + tables.size();
     Set<Column> inputs =
         indexes.stream().flatMap(index -> index.inputs().stream()).collect(toImmutableSet());
     long entities =
-        Walk.over(
+        ParallelScan.over(
             TokenScan.ofEntities(engine.requests(), shape(), inputs),
             pace.step(0, steps),
             page ->
@@ -95,11 +96,13 @@ final class Audit {
                         pass.onEntities(
                             index,
                             page.stream()
-                                .map(state -> Needs.of(index, state.cells().key(shape()), state))
+                                .map(
+                                    state ->
+                                        ExpectedRows.of(index, state.cells().key(shape()), state))
                                 .toList())));
     LongAdder indexRows = new LongAdder();
     for (int i = 0; i < tables.size(); i++) {
-      Walk.over(
+      ParallelScan.over(
           StoredRow.scan(engine.requests(), tables.get(i)),
           pace.step(1 + i, steps),
           page -> forEachIndex(index -> giveRows(pass, index, page, indexRows)));
@@ -116,7 +119,7 @@ final class Audit {
       if (!index.placement().isBucketed() || !Placement.isDirectory(row.id().partition())) {
         rows.add(row);
       } else if (repairs) {
-        work.add(litter.clearIfEmpty(index, row));
+        work.add(orphans.clearIfEmpty(index, row));
       }
     }
     count.add(rows.size());

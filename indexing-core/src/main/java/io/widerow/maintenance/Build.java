@@ -20,12 +20,12 @@ import java.util.concurrent.CompletableFuture;
 final class Build {
   private final Engine engine;
   private final IndexEntry entry;
-  private final Pace pace;
+  private final ScanOptions pace;
   private final Checkpoints checkpoints;
   private final LedgerScan ledgers;
   private final Findings findings = new Findings();
 
-  Build(Engine engine, IndexEntry entry, Pace pace) {
+  Build(Engine engine, IndexEntry entry, ScanOptions pace) {
     this.engine = engine;
     this.entry = entry;
     this.pace =
@@ -49,7 +49,7 @@ final class Build {
         TokenScan.ofEntities(engine.requests(), index.shape(), index.inputs());
     int steps = index.definition().isUnique() ? 2 : 1;
     long entities =
-        new Walk(pace.step(0, steps), checkpoints.remaining(pace.range()))
+        new ParallelScan(pace.step(0, steps), checkpoints.remaining(pace.range()))
             .run(scan, page -> backfill(index, page), checkpoints);
     if (checkpoints.remaining(TokenRange.ALL).isEmpty()) {
       if (index.definition().isUnique()) {
@@ -85,11 +85,11 @@ final class Build {
         .thenCompose(current -> backfillNow(index, page));
   }
 
-  private void refuseDuplicates(BoundIndex index, TokenScan<EntityState> scan, Pace step) {
+  private void refuseDuplicates(BoundIndex index, TokenScan<EntityState> scan, ScanOptions step) {
     Findings shared = new Findings();
     Duplicates duplicates = new Duplicates(engine, shared);
     long entities =
-        Walk.over(
+        ParallelScan.over(
             scan,
             step,
             page ->
@@ -99,7 +99,7 @@ final class Build {
                             state -> {
                               EntityKey entity = state.cells().key(index.shape());
                               return duplicates.check(
-                                  index, entity, Needs.of(index, entity, state).keys());
+                                  index, entity, ExpectedRows.of(index, entity, state).keys());
                             })
                         .toList()));
     Report report = shared.report(entities, 0);
@@ -112,7 +112,7 @@ final class Build {
     Backfill backfill =
         new Backfill(
             engine.context(),
-            engine.writer().mender(),
+            engine.writer().repairer(),
             index,
             (entity, failure) -> findings.add(Finding.unindexable(index, entity, failure)));
     // A scan is much the cheaper, but would read a partition of many pages again for each.

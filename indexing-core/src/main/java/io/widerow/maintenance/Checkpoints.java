@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The token ranges that one index's build has finished, in any process. */
-final class Checkpoints implements Walk.Marker {
+final class Checkpoints implements ParallelScan.Marker {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   private final StateTable state;

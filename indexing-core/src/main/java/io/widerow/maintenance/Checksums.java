@@ -39,8 +39,8 @@ final class Checksums implements Pass {
   }
 
   @Override
-  public CompletableFuture<Void> onEntities(BoundIndex index, List<Needs> page) {
-    for (Needs needs : page) {
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<ExpectedRows> page) {
+    for (ExpectedRows needs : page) {
       if (needs.unindexable() != null) {
         metUnindexable = true;
       }

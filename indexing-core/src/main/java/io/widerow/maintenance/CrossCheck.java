@@ -17,14 +17,15 @@ import java.util.stream.IntStream;
 
 /**
  * Reads the rows that entities need, and the entities of the rows that are stored. A healthy row
- * costs a share of one grouped read; only what looks wrong goes to {@link Suspects}.
+ * costs a share of one grouped read; only what looks wrong goes to {@link MismatchRechecker}.
  *
  * @param inDoubt the rows to do that for
  */
-record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) implements Pass {
+record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<RowId> inDoubt)
+    implements Pass {
 
   @Override
-  public CompletableFuture<Void> onEntities(BoundIndex index, List<Needs> page) {
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<ExpectedRows> page) {
     List<List<Bytes>> keys =
         page.stream()
             .map(
@@ -38,7 +39,7 @@ record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) im
             .boxed()
             .flatMap(i -> page.get(i).rowsOf(keys.get(i)))
             .toList();
-    return StoredRow.read(suspects.engine().requests(), wanted)
+    return StoredRow.read(rechecker.engine().requests(), wanted)
         .thenCompose(
             rows ->
                 Futures.all(
@@ -48,18 +49,20 @@ record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) im
   }
 
   private CompletableFuture<Void> checkEntity(
-      Needs needs, List<Bytes> keys, Map<RowId, StoredRow> rows) {
+      ExpectedRows needs, List<Bytes> keys, Map<RowId, StoredRow> rows) {
     if (needs.unindexable() != null) {
-      suspects.findings().add(needs.unindexable());
+      rechecker.findings().add(needs.unindexable());
     }
     List<Bytes> lacking = keys.stream().filter(key -> needs.lacks(key, rows)).toList();
     CompletableFuture<Void> checked =
-        lacking.isEmpty() ? Futures.done() : suspects.examine(needs, lacking, Evidence::ofEntity);
+        lacking.isEmpty()
+            ? Futures.done()
+            : rechecker.examine(needs, lacking, EntitySnapshot::ofEntity);
     return !needs.index().definition().isUnique()
         ? checked
         : checked.thenCompose(
             done ->
-                new Duplicates(suspects.engine(), suspects.findings())
+                new Duplicates(rechecker.engine(), rechecker.findings())
                     .check(needs.index(), needs.entity(), needs.keys()));
   }
 
@@ -70,7 +73,7 @@ record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) im
     for (StoredRow row : Iterables.filter(page, some -> inDoubt.test(some.id()))) {
       DecodedRow decoded = DecodedRow.of(index, row);
       if (decoded == null) {
-        suspects
+        rechecker
             .findings()
             .add(
                 new Finding(
@@ -78,7 +81,7 @@ record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) im
                     index.name(),
                     "",
                     "a row that the library cannot have written, with key 0x" + row.id().key()));
-        work.add(suspects.repairs() ? litter.clearForeign(row) : Futures.done());
+        work.add(rechecker.repairs() ? orphans.clearForeign(row) : Futures.done());
       } else {
         byEntity
             .computeIfAbsent(decoded.entity(), entity -> new LinkedHashMap<>())
@@ -88,23 +91,25 @@ record CrossCheck(Suspects suspects, Litter litter, Predicate<RowId> inDoubt) im
     byEntity.forEach(
         (entity, rows) ->
             work.add(
-                Needs.read(suspects.engine(), index, entity)
+                ExpectedRows.read(rechecker.engine(), index, entity)
                     .thenCompose(needs -> checkRows(needs, rows))));
     return Futures.all(work);
   }
 
-  private CompletableFuture<Void> checkRows(Needs needs, Map<Bytes, StoredRow> rows) {
+  private CompletableFuture<Void> checkRows(ExpectedRows needs, Map<Bytes, StoredRow> rows) {
     List<Bytes> doubtful =
         rows.entrySet().stream()
             .filter(
                 row ->
                     !needs.allowedKeys().contains(row.getKey())
                         || needs.isWronglyConfirmed(row.getKey(), row.getValue())
-                        || (suspects.repairs()
+                        || (rechecker.repairs()
                             && row.getValue().confirmed() == null
                             && needs.confirmable(row.getKey()) != null))
             .map(Map.Entry::getKey)
             .toList();
-    return doubtful.isEmpty() ? Futures.done() : suspects.examine(needs, doubtful, Evidence::ofRow);
+    return doubtful.isEmpty()
+        ? Futures.done()
+        : rechecker.examine(needs, doubtful, EntitySnapshot::ofRow);
   }
 }

@@ -9,7 +9,7 @@ import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.IndexEntry;
-import io.widerow.internal.catalog.Leftovers;
+import io.widerow.internal.catalog.PendingDrops;
 import io.widerow.internal.cql.CatalogScan;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.LedgerCell;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * Removes the versions of an index that are dropping. Each step can be repeated, and a note that
  * outlives the catalog's entry lets a later call finish what a killed one began.
  */
-record Drop(Engine engine, Pace pace) {
+record Drop(Engine engine, ScanOptions pace) {
 
   /** Gives false if there was nothing to do. */
   @CanIgnoreReturnValue
@@ -39,27 +39,27 @@ record Drop(Engine engine, Pace pace) {
     if (!dropping.isEmpty()) {
       // Writers keep it right for as long as anyone may query it.
       engine.awaitWriters(listing.revision());
-      dropping.forEach(catalog.leftovers()::note);
+      dropping.forEach(catalog.pendingDrops()::note);
       catalog.remove(dropping.stream().map(IndexEntry::id).collect(toImmutableSet()));
     }
-    List<Leftovers.Note> notes =
-        catalog.leftovers().read().stream().filter(note -> note.name().equals(name)).toList();
+    List<PendingDrops.Note> notes =
+        catalog.pendingDrops().read().stream().filter(note -> note.name().equals(name)).toList();
     if (notes.isEmpty()) {
       return false;
     }
     engine.awaitWriters(Futures.await(catalog::read).revision());
     for (int i = 0; i < notes.size(); i++) {
-      Leftovers.Note note = notes.get(i);
-      Pace share = pace.within(TokenRange.ALL).step(i, notes.size());
+      PendingDrops.Note note = notes.get(i);
+      ScanOptions share = pace.within(TokenRange.ALL).step(i, notes.size());
       removeRows(note, share.step(0, 2));
       purgeLedger(note.id(), share.step(1, 2));
       new Checkpoints(engine, note.id()).clear();
-      catalog.leftovers().forget(note);
+      catalog.pendingDrops().forget(note);
     }
     return true;
   }
 
-  private void removeRows(Leftovers.Note note, Pace step) {
+  private void removeRows(PendingDrops.Note note, ScanOptions step) {
     HelperTable table = new HelperTable(note.table(), HelperTable.Kind.INDEX);
     if (table.name().equals(engine.shape().table())) {
       throw new SchemaException(
@@ -74,7 +74,7 @@ record Drop(Engine engine, Pace pace) {
       return;
     }
     KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(note.id())));
-    Walk.over(
+    ParallelScan.over(
         StoredRow.scan(engine.requests(), table.name()),
         step,
         rows ->
@@ -85,9 +85,9 @@ record Drop(Engine engine, Pace pace) {
   }
 
   /** An index's id is never used again, so its tombstones can outrank everything. */
-  private void purgeLedger(long id, Pace step) {
+  private void purgeLedger(long id, ScanOptions step) {
     TableShape shape = engine.shape();
-    Walk.over(
+    ParallelScan.over(
         LedgerCell.scan(engine.requests(), shape),
         step,
         cells ->

@@ -36,16 +36,19 @@ final class Inspector {
         Display.entity(shape, entity),
         state.exists() ? Display.cells(shape, shape.columns(), state.cells()) : null,
         view.all().stream()
-            .map(index -> inIndex(engine, Needs.of(index, entity, state), ledger.of(index.id())))
+            .map(
+                index ->
+                    inIndex(engine, ExpectedRows.of(index, entity, state), ledger.of(index.id())))
             .toList());
   }
 
-  private static Inspection.InIndex inIndex(Engine engine, Needs needs, Ledger.Section ledger) {
+  private static Inspection.InIndex inIndex(
+      Engine engine, ExpectedRows needs, Ledger.Section ledger) {
     BoundIndex index = needs.index();
     Set<Bytes> keys = new TreeSet<>(needs.allowedKeys());
     ledger.records().forEach(record -> keys.addAll(record.keys()));
-    Evidence evidence =
-        new Evidence(
+    EntitySnapshot evidence =
+        new EntitySnapshot(
             engine.context(),
             needs,
             ledger,
@@ -66,7 +69,7 @@ final class Inspector {
         keys.stream().map(key -> row(evidence, index, key)).toList());
   }
 
-  private static Inspection.Row row(Evidence evidence, BoundIndex index, Bytes key) {
+  private static Inspection.Row row(EntitySnapshot evidence, BoundIndex index, Bytes key) {
     StoredRow row = evidence.row(key);
     ByteBuffer confirmed = row == null ? null : row.confirmed();
     Finding.Kind lack = evidence.ofEntity(key);

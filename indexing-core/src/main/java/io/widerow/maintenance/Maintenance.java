@@ -13,7 +13,7 @@ import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.IndexEntry;
-import io.widerow.internal.catalog.Leftovers;
+import io.widerow.internal.catalog.PendingDrops;
 import io.widerow.internal.engine.Engine;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
@@ -32,14 +32,14 @@ public final class Maintenance {
   private static final int MAX_PAGE_SIZE = 10_000;
 
   private final Engine engine;
-  private final Pace pace;
+  private final ScanOptions pace;
 
   /** For the library's own use; call {@code IndexedTable.maintenance()}. */
   public Maintenance(Engine engine) {
-    this(engine, Pace.DEFAULT);
+    this(engine, ScanOptions.DEFAULT);
   }
 
-  private Maintenance(Engine engine, Pace pace) {
+  private Maintenance(Engine engine, ScanOptions pace) {
     this.engine = engine;
     this.pace = pace;
   }
@@ -170,7 +170,7 @@ public final class Maintenance {
             catalog().entries().stream()
                 .filter(entry -> entry.state() == IndexState.DROPPING)
                 .map(IndexEntry::name),
-            engine.catalog().leftoverNotes().stream().map(Leftovers.Note::name))
+            engine.catalog().pendingDropNotes().stream().map(PendingDrops.Note::name))
         .distinct()
         .toList();
   }

@@ -25,10 +25,11 @@ final class Sizes {
   }
 
   /** One range at a time, so that a partition's rows come together. */
-  static Description.Sized measure(Engine engine, BoundIndex index, IndexInfo info, Pace pace) {
+  static Description.Sized measure(
+      Engine engine, BoundIndex index, IndexInfo info, ScanOptions pace) {
     Sizes sizes = new Sizes(index);
     Counter counter = sizes.new Counter();
-    Walk.over(
+    ParallelScan.over(
         StoredRow.scan(engine.requests(), index.table()),
         pace.limitedTo(1, pace.pageSize(), pace.rowsPerSecond()),
         page -> {

@@ -69,7 +69,7 @@ final class CellFormat {
     } else if (mutation instanceof Mutation.ConfirmRow confirm) {
       return new Cell(version, confirm.covered(), confirm.ttl(), CONFIRMED);
     }
-    return mutation instanceof Mutation.DoubtRow
+    return mutation instanceof Mutation.InvalidateRow
         ? Cell.tombstone(version, CONFIRMED)
         : Cell.tombstone(version);
   }

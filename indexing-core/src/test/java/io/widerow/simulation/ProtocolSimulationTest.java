@@ -47,7 +47,7 @@ class ProtocolSimulationTest {
   @ParameterizedTest
   @CsvSource({
     "PutRow, missed hit",
-    "DoubtRow, false hit",
+    "InvalidateRow, false hit",
     "OpenIntent, hit",
     "DeleteRow, stale row",
     "Trim, stale ledger",

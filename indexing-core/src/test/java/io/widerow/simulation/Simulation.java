@@ -12,7 +12,7 @@ import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
 import io.widerow.internal.write.Backfill;
-import io.widerow.internal.write.Mender;
+import io.widerow.internal.write.IndexRepairer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -125,7 +125,7 @@ final class Simulation {
                         scanned ->
                             new Backfill(
                                     client.context,
-                                    client.writer.mender(),
+                                    client.writer.repairer(),
                                     index,
                                     (refused, failure) -> {
                                       throw new CompletionException(Futures.cause(failure));
@@ -142,10 +142,10 @@ final class Simulation {
     for (Database.Entry entry : database.entities.get(entity).entries) {
       IndexRow row = scheduler.anyOf(entry.views());
       if (row != null) {
-        rows.get(entry.index).add(Mender.asRecord(entry.index, entry.key, row.version()));
+        rows.get(entry.index).add(IndexRepairer.asRecord(entry.index, entry.key, row.version()));
       }
     }
-    return client.writer.mender().repair(entity, rows).thenRun(() -> indexed(entity));
+    return client.writer.repairer().repair(entity, rows).thenRun(() -> indexed(entity));
   }
 
   CompletableFuture<Void> clearClaims(Client client) {

@@ -50,7 +50,7 @@ public final class Catalog {
 
   private final CatalogTable table;
   private final Ddl ddl;
-  private final Leftovers leftovers;
+  private final PendingDrops pendingDrops;
   private final Environment environment;
   private final Supplier<TableShape> shape;
   private final @Nullable UUID tableId;
@@ -59,7 +59,7 @@ public final class Catalog {
   public Catalog(Requests requests, Ddl ddl, Supplier<TableShape> shape, @Nullable UUID tableId) {
     this.table = new CatalogTable(requests, shape.get().table());
     this.ddl = ddl;
-    this.leftovers = new Leftovers(new StateTable(requests, shape.get().table()));
+    this.pendingDrops = new PendingDrops(new StateTable(requests, shape.get().table()));
     this.environment = requests.environment();
     this.shape = shape;
     this.tableId = tableId;
@@ -76,12 +76,12 @@ public final class Catalog {
     IndexEntry.create(shape.get(), 0, index, 0, 0, 1, null);
   }
 
-  public Leftovers leftovers() {
-    return leftovers;
+  public PendingDrops pendingDrops() {
+    return pendingDrops;
   }
 
-  public List<Leftovers.Note> leftoverNotes() {
-    return ddl.exists(HelperTable.STATE) ? leftovers.read() : List.of();
+  public List<PendingDrops.Note> pendingDropNotes() {
+    return ddl.exists(HelperTable.STATE) ? pendingDrops.read() : List.of();
   }
 
   private Listing parse(CatalogTable.Contents contents) {
@@ -215,7 +215,7 @@ public final class Catalog {
     long rank = others.stream().mapToLong(IndexEntry::rank).max().orElse(0) + 1;
     int version = predecessor == null ? 1 : predecessor.version() + 1;
     // A drop that is under way, or was killed, would take the new index's table with it.
-    List<String> doomed = Lists.transform(leftoverNotes(), Leftovers.Note::table);
+    List<String> doomed = Lists.transform(pendingDropNotes(), PendingDrops.Note::table);
     while (doomed.contains(HelperTable.index(shape.get().table(), index.name(), version).name())) {
       version++;
     }

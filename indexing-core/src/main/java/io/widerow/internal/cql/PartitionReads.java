@@ -43,26 +43,26 @@ final class PartitionReads {
   }
 
   private record Read(Bytes partition, CompletableFuture<List<Row>> result)
-      implements Grouper.Item {}
+      implements RequestCoalescer.Item {}
 
   private record Key(Form form, Set<Node> replicas) {}
 
   private final Requests requests;
-  private final Grouper<Key, Read> grouper;
+  private final RequestCoalescer<Key, Read> coalescer;
 
   PartitionReads(Requests requests) {
     this.requests = requests;
-    grouper =
-        new Grouper<>(
+    coalescer =
+        new RequestCoalescer<>(
             requests.environment(),
-            Grouper.atMost(MAX_PARTITIONS),
+            RequestCoalescer.atMost(MAX_PARTITIONS),
             (key, reads) -> send(key.form, reads));
   }
 
   /** May wait a moment for other reads of the same form, if some are in flight. */
   CompletableFuture<List<Row>> read(Form form, Bytes partition) {
     Read read = new Read(partition, new CompletableFuture<>());
-    grouper.add(new Key(form, requests.replicas(partition)), read);
+    coalescer.add(new Key(form, requests.replicas(partition)), read);
     return read.result;
   }
 
@@ -91,7 +91,9 @@ final class PartitionReads {
         (key, reads) ->
             Lists.partition(reads, MAX_PARTITIONS)
                 .forEach(
-                    some -> Grouper.sendTogether(part -> send(key.form, part), some, () -> {})));
+                    some ->
+                        RequestCoalescer.sendTogether(
+                            part -> send(key.form, part), some, () -> {})));
     return results;
   }
 

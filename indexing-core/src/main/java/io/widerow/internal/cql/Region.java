@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * A part of a table: the tokens above {@code after} up to {@code upTo}, and within one token the
  * rows whose clustering starts with {@code prefix} and goes on strictly between two cuts.
  */
-record Region(long after, long upTo, List<Cut> prefix, @Nullable Cut low, @Nullable Cut high) {
+record Region(
+    long after,
+    long upTo,
+    List<SplitPoint> prefix,
+    @Nullable SplitPoint low,
+    @Nullable SplitPoint high) {
   private static final int PIECES = 16;
 
   static Region ofTokens(long after, long upTo) {
@@ -41,14 +46,14 @@ record Region(long after, long upTo, List<Cut> prefix, @Nullable Cut low, @Nulla
     }
     Map.Entry<ColumnMetadata, ClusteringOrder> column =
         List.copyOf(table.getClusteringColumns().entrySet()).get(prefix.size());
-    Cut previous = low;
-    for (Cut cut : Cut.between(column.getKey().getType(), low, high)) {
+    SplitPoint previous = low;
+    for (SplitPoint cut : SplitPoint.between(column.getKey().getType(), low, high)) {
       pieces.add(new Region(after, upTo, prefix, previous, cut));
       pieces.add(
           new Region(
               after,
               upTo,
-              ImmutableList.<Cut>builder().addAll(prefix).add(cut).build(),
+              ImmutableList.<SplitPoint>builder().addAll(prefix).add(cut).build(),
               null,
               null));
       previous = cut;

@@ -34,7 +34,7 @@ import io.widerow.config.WiderowListener.Request;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.error.SchemaException;
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
@@ -72,7 +72,7 @@ public final class Requests {
   private final WiderowListener listener;
   private final DriverExecutionProfile readProfile;
   private final DriverExecutionProfile writeProfile;
-  private final Levels levels;
+  private final ConsistencyLevels levels;
   private final Limiter limiter;
   private final Map<Object, CompletableFuture<PreparedStatement>> prepared =
       new ConcurrentHashMap<>();
@@ -104,7 +104,7 @@ public final class Requests {
     return profile;
   }
 
-  private Levels chooseLevels() {
+  private ConsistencyLevels chooseLevels() {
     Map<String, String> replication =
         session
             .getMetadata()
@@ -123,7 +123,8 @@ public final class Requests {
             .filter(Objects::nonNull)
             .findFirst()
             .orElse("");
-    return Levels.choose(readProfile, writeProfile, factors.getOrDefault(dataCentre, total), total);
+    return ConsistencyLevels.choose(
+        readProfile, writeProfile, factors.getOrDefault(dataCentre, total), total);
   }
 
   public CqlSession session() {
@@ -278,7 +279,7 @@ public final class Requests {
     Futures.onDone(
         Futures.call(() -> session.executeAsync(statement).toCompletableFuture()),
         (rows, failure) ->
-            Burst.run(
+            BatchScope.run(
                 () -> {
                   if (failure == null) {
                     result.complete(rows);

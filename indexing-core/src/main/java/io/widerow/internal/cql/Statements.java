@@ -28,7 +28,7 @@ final class Statements {
       "UPDATE %s USING TIMESTAMP ? AND TTL ? SET version = ?" + ROW;
   private static final String CONFIRM_ROW =
       "UPDATE %s USING TIMESTAMP ? AND TTL ? SET confirmed = ?" + ROW;
-  private static final String DOUBT_ROW = "DELETE confirmed FROM %s USING TIMESTAMP ?" + ROW;
+  private static final String INVALIDATE_ROW = "DELETE confirmed FROM %s USING TIMESTAMP ?" + ROW;
   private static final String DELETE_ROW = "DELETE FROM %s USING TIMESTAMP ?" + ROW;
   private static final String PUT_ENTRY =
       "UPDATE %s USING TIMESTAMP ? AND TTL ? SET value = ?" + ENTITY + " AND entry = ?";
@@ -82,7 +82,8 @@ final class Statements {
           key);
     }
     return Call.of(
-        prepare(mutation instanceof Mutation.DoubtRow ? DOUBT_ROW : DELETE_ROW, row.table()),
+        prepare(
+            mutation instanceof Mutation.InvalidateRow ? INVALIDATE_ROW : DELETE_ROW, row.table()),
         row.partition(),
         version,
         partition,

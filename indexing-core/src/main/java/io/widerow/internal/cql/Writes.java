@@ -3,7 +3,7 @@ package io.widerow.internal.cql;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
@@ -33,7 +33,7 @@ final class Writes {
   private static final int CELL_OVERHEAD = 24;
 
   /** Statements on one partition key, which travel together. */
-  private static final class Unit implements Grouper.Item {
+  private static final class Unit implements RequestCoalescer.Item {
     final List<Call> calls = new ArrayList<>(4);
     final CompletableFuture<Void> result = new CompletableFuture<>();
     final boolean onRows;
@@ -54,7 +54,7 @@ final class Writes {
   }
 
   /** Counts units against limits on their distinct partitions and their bytes. */
-  private static final class Tally implements Grouper.Load<Unit> {
+  private static final class Tally implements RequestCoalescer.Load<Unit> {
     private final int maxPartitions;
     private final int maxBytes;
     private final Set<Bytes> partitions = new HashSet<>();
@@ -76,19 +76,19 @@ final class Writes {
 
   private final Requests requests;
   private final Statements statements;
-  private final Grouper<Set<Node>, Unit> entityWrites;
-  private final Grouper<Set<Node>, Unit> rowWrites;
+  private final RequestCoalescer<Set<Node>, Unit> entityWrites;
+  private final RequestCoalescer<Set<Node>, Unit> rowWrites;
 
   Writes(Requests requests, TableShape shape) {
     this.requests = requests;
     statements = new Statements(requests, shape);
     entityWrites =
-        new Grouper<>(
+        new RequestCoalescer<>(
             requests.environment(),
             () -> new Tally(MAX_PARTITIONS, MAX_BATCH_BYTES),
             (replicas, units) -> send(units));
     rowWrites =
-        new Grouper<>(
+        new RequestCoalescer<>(
             requests.environment(),
             () -> new Tally(WAVE_PARTITIONS, WAVE_BYTES),
             (replicas, units) -> sendWave(units));
@@ -108,7 +108,7 @@ final class Writes {
       unit.calls.add(call);
       unit.bytes += size(mutation, call);
     }
-    Burst.run(
+    BatchScope.run(
         () ->
             units.forEach(
                 unit ->
@@ -172,7 +172,7 @@ final class Writes {
     for (List<Unit> batch : batches) {
       CompletableFuture<Void> back = new CompletableFuture<>();
       returned.add(back);
-      Grouper.sendTogether(this::send, batch, () -> back.complete(null));
+      RequestCoalescer.sendTogether(this::send, batch, () -> back.complete(null));
     }
     return Futures.all(returned);
   }

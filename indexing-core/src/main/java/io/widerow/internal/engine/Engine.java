@@ -197,7 +197,7 @@ public final class Engine implements QuerySource {
                 .current()
                 .thenCompose(
                     view ->
-                        writer.mender().repair(key, Maps.toMap(view.all(), index -> List.of()))));
+                        writer.repairer().repair(key, Maps.toMap(view.all(), index -> List.of()))));
   }
 
   public void checkWritable() {

@@ -2,7 +2,7 @@ package io.widerow.internal.read;
 
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener;
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
@@ -53,7 +53,9 @@ final class Checker {
     return Futures.all(
             sieves.stream()
                 .map(
-                    sieve -> Sieve.apply(finder.store(), sieve, plan.isReversed(), batch, ruledOut))
+                    sieve ->
+                        IndexIntersection.apply(
+                            finder.store(), sieve, plan.isReversed(), batch, ruledOut))
                 .toList())
         .thenCompose(done -> check(batch, ruledOut));
   }
@@ -62,7 +64,7 @@ final class Checker {
     List<Verdict> verdicts = new ArrayList<>(batch.size());
     List<Pending> pending = new ArrayList<>();
     Tally tally = new Tally();
-    Burst.run(() -> sort(batch, ruledOut, verdicts, pending, tally));
+    BatchScope.run(() -> sort(batch, ruledOut, verdicts, pending, tally));
     return Futures.all(Lists.transform(pending, Pending::state))
         .thenApply(
             done -> {

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** The ranges to scan, the order in which their rows merge, and what decides whether one counts. */
 public final class Plan {
   private final TableShape shape;
-  private final List<Access> branches;
-  private final List<Access> others;
+  private final List<AccessPath> branches;
+  private final List<AccessPath> others;
   private final List<List<Source>> sources = new ArrayList<>();
   private final boolean reversed;
   private final boolean byEntity;
@@ -41,8 +41,8 @@ public final class Plan {
   /** {@code others} serve the same AND as the one branch, each by another of its equalities. */
   Plan(
       TableShape shape,
-      List<Access> branches,
-      List<Access> others,
+      List<AccessPath> branches,
+      List<AccessPath> others,
       boolean ordered,
       boolean reverse,
       Set<Column> wanted) {
@@ -56,11 +56,11 @@ public final class Plan {
     byEntity =
         !ordered
             && (branches.size() > 1
-                ? branches.stream().allMatch(Access::isFullyFixed)
+                ? branches.stream().allMatch(AccessPath::isFullyFixed)
                 : branches.get(0).isOneValue());
     boolean tagged = branches.size() > 1 && !ordered && !byEntity;
     for (int i = 0; i < branches.size(); i++) {
-      Access branch = branches.get(i);
+      AccessPath branch = branches.get(i);
       sources.add(
           Source.of(
               i,
@@ -77,7 +77,7 @@ public final class Plan {
     this.others = hasRivals || !indexOnly[0] ? others : List.of();
   }
 
-  private static Stream<Column> filtered(Access branch) {
+  private static Stream<Column> filtered(AccessPath branch) {
     return branch.residual().stream().flatMap(Filter::matches).map(match -> match.field().column());
   }
 
@@ -113,8 +113,8 @@ public final class Plan {
     return hasRivals ? others.stream().map(this::scanning) : Stream.empty();
   }
 
-  private Plan scanning(Access other) {
-    List<Access> rest = new ArrayList<>(branches);
+  private Plan scanning(AccessPath other) {
+    List<AccessPath> rest = new ArrayList<>(branches);
     rest.addAll(others);
     rest.remove(other);
     return new Plan(shape, List.of(other), rest, false, reversed, wanted);
@@ -123,7 +123,7 @@ public final class Plan {
   /** What to read of an entity, to check it and to hand it to the caller. */
   Set<Column> checkedColumns() {
     ImmutableSet.Builder<Column> columns = ImmutableSet.<Column>builder().addAll(wanted);
-    for (Access branch : branches) {
+    for (AccessPath branch : branches) {
       columns.addAll(branch.index().keyInputs()).addAll(filtered(branch).iterator());
     }
     return columns.build();
@@ -143,14 +143,14 @@ public final class Plan {
 
   /** Whether to emit an entity here, given that it does hold the key of this source's row. */
   boolean emits(Source source, Bytes position, Cells cells) {
-    Access branch = branches.get(source.branch());
+    AccessPath branch = branches.get(source.branch());
     // By entity, all of its rows have the one position.
     return !mayRepeat
         ? passes(branch, cells)
         : (byEntity && passes(branch, cells)) || position.equals(firstPosition(cells));
   }
 
-  private static boolean passes(Access branch, Cells cells) {
+  private static boolean passes(AccessPath branch, Cells cells) {
     return branch.residual().isEmpty() || Filter.allOf(branch.residual()).test(cells);
   }
 
@@ -159,7 +159,7 @@ public final class Plan {
     Bytes entity = cells.key(shape).encoded();
     List<Bytes> positions = new ArrayList<>();
     for (int i = 0; i < branches.size(); i++) {
-      Access branch = branches.get(i);
+      AccessPath branch = branches.get(i);
       if (passes(branch, cells)) {
         for (Bytes key : branch.index().keys(cells, branch.lanes())) {
           Bytes rowKey = key.concat(entity);
@@ -177,7 +177,7 @@ public final class Plan {
 
   /** Fails if an index of the plan has left the catalog, because writers then stop keeping it. */
   void checkStillKept(IndexSet current) {
-    for (Access access : Iterables.concat(branches, others)) {
+    for (AccessPath access : Iterables.concat(branches, others)) {
       if (current.byId(access.index().id()) == null) {
         throw Refusals.notReady(access.index());
       }

@@ -44,7 +44,7 @@ public final class Planner {
             .filter(field -> !isConstant(field, terms))
             .toList();
     Planner planner = new Planner(ready, wanted);
-    List<Access> branches = planner.branches(terms, new Access.Sort(order, true));
+    List<AccessPath> branches = planner.branches(terms, new AccessPath.Sort(order, true));
     if (branches != null) {
       return new Plan(
           set.shape(),
@@ -54,13 +54,13 @@ public final class Planner {
           query.isReversed(),
           wanted);
     }
-    List<Access> later =
-        new Planner(set.all(), wanted).branches(terms, new Access.Sort(order, true));
+    List<AccessPath> later =
+        new Planner(set.all(), wanted).branches(terms, new AccessPath.Sort(order, true));
     throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(later);
   }
 
   static boolean serves(List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
-    return new Planner(indexes, Set.of()).branches(terms, new Access.Sort(order, true)) != null;
+    return new Planner(indexes, Set.of()).branches(terms, new AccessPath.Sort(order, true)) != null;
   }
 
   private static Field subject(
@@ -88,13 +88,14 @@ public final class Planner {
                         && match.isOnePoint());
   }
 
-  private @Nullable List<Access> branches(List<Filter> terms, Access.Sort sort) {
+  private @Nullable List<AccessPath> branches(List<Filter> terms, AccessPath.Sort sort) {
     if (attempts++ > MAX_ATTEMPTS) {
       return null;
     }
-    Access direct = best(terms, sort);
+    AccessPath direct = best(terms, sort);
     for (Filter term : terms) {
-      List<Access> union = term instanceof Filter.Group choice ? union(terms, choice, sort) : null;
+      List<AccessPath> union =
+          term instanceof Filter.Group choice ? union(terms, choice, sort) : null;
       if (union != null
           && (direct == null
               || union.stream().allMatch(branch -> branch.selectivity() > direct.selectivity()))) {
@@ -104,13 +105,14 @@ public final class Planner {
     return direct == null ? null : List.of(direct);
   }
 
-  private @Nullable List<Access> union(List<Filter> terms, Filter.Group choice, Access.Sort sort) {
-    List<Access> union = new ArrayList<>();
+  private @Nullable List<AccessPath> union(
+      List<Filter> terms, Filter.Group choice, AccessPath.Sort sort) {
+    List<AccessPath> union = new ArrayList<>();
     for (Filter member : choice.members()) {
       List<Filter> narrowed = new ArrayList<>(member.terms());
       terms.stream().filter(term -> !term.equals(choice)).forEach(narrowed::add);
       // What is constant within a branch differs between branches.
-      List<Access> branches = branches(narrowed, new Access.Sort(sort.fields(), false));
+      List<AccessPath> branches = branches(narrowed, new AccessPath.Sort(sort.fields(), false));
       if (branches == null) {
         return null;
       }
@@ -122,10 +124,10 @@ public final class Planner {
         : null;
   }
 
-  private @Nullable Access best(List<Filter> terms, Access.Sort sort) {
-    Access best = null;
+  private @Nullable AccessPath best(List<Filter> terms, AccessPath.Sort sort) {
+    AccessPath best = null;
     for (BoundIndex index : indexes) {
-      Access access = Access.of(index, terms, sort);
+      AccessPath access = AccessPath.of(index, terms, sort);
       if (access != null && (best == null || rank(access) > rank(best))) {
         best = access;
       }
@@ -133,7 +135,7 @@ public final class Planner {
     return best;
   }
 
-  private int rank(Access access) {
+  private int rank(AccessPath access) {
     BoundIndex index = access.index();
     return 4 * access.selectivity()
         + (index.isCovering() && index.covered().containsAll(wanted) ? 2 : 0)
@@ -141,8 +143,8 @@ public final class Planner {
   }
 
   /** Other equalities whose rows are in entity order too, and so can rule rows out cheaply. */
-  private List<Access> sieves(List<Access> branches, List<Filter> terms) {
-    List<Access> sieves = new ArrayList<>();
+  private List<AccessPath> sieves(List<AccessPath> branches, List<Filter> terms) {
+    List<AccessPath> sieves = new ArrayList<>();
     if (branches.size() > 1 || !branches.get(0).isOneValue()) {
       return sieves;
     }
@@ -150,7 +152,7 @@ public final class Planner {
       List<Filter> preferring = new ArrayList<>(List.of(term));
       terms.stream().filter(other -> !other.equals(term)).forEach(preferring::add);
       indexes.stream()
-          .map(index -> Access.of(index, preferring, Access.Sort.NONE))
+          .map(index -> AccessPath.of(index, preferring, AccessPath.Sort.NONE))
           .filter(
               access ->
                   access != null

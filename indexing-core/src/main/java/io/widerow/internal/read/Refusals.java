@@ -19,10 +19,10 @@ import java.util.List;
 final class Refusals {
   private Refusals() {}
 
-  static IndexNotReadyException notReady(List<Access> branches) {
+  static IndexNotReadyException notReady(List<AccessPath> branches) {
     return notReady(
         branches.stream()
-            .map(Access::index)
+            .map(AccessPath::index)
             .filter(index -> index.state() != IndexState.READY)
             .findFirst()
             .orElse(branches.get(0).index()));

@@ -38,7 +38,7 @@ public final class Scan {
 
   private final Finder finder;
   private final Plan plan;
-  private Route route;
+  private PlanExecution route;
   private boolean raced;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
   private @Nullable Bytes position;
@@ -48,7 +48,7 @@ public final class Scan {
     this.finder = finder;
     this.plan = plan;
     position = cursor == null ? null : Cursors.read(plan, cursor);
-    route = Route.of(finder, plan, position);
+    route = PlanExecution.of(finder, plan, position);
   }
 
   /**

@@ -21,7 +21,7 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
   private static final int MAX_PARTITIONS = 65_536;
 
   /** In key order. The first {@code hiddenParts} parts do not count for the position. */
-  static List<Source> of(int branch, Access access, Bytes tag, int hiddenParts) {
+  static List<Source> of(int branch, AccessPath access, Bytes tag, int hiddenParts) {
     BoundIndex index = access.index();
     int fixedParts = access.fixed().size();
     double count =

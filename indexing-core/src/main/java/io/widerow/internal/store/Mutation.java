@@ -29,7 +29,7 @@ public sealed interface Mutation {
   record DeleteRow(RowId row, long version) implements OnRow {}
 
   /** Deletes the row's {@code confirmed} cell. */
-  record DoubtRow(RowId row, long version) implements OnRow {}
+  record InvalidateRow(RowId row, long version) implements OnRow {}
 
   record ConfirmRow(RowId row, long version, ByteBuffer covered, int ttl) implements OnRow {}
 

@@ -25,7 +25,7 @@ import java.util.function.Function;
  */
 public record Backfill(
     WriteContext context,
-    Mender mender,
+    IndexRepairer repairer,
     BoundIndex index,
     BiConsumer<EntityKey, Throwable> onFailure) {
 
@@ -47,7 +47,7 @@ public record Backfill(
       return forEach(
           scanned,
           (entity, state) ->
-              mender.settle(
+              repairer.settle(
                   entity, List.of(Track.ofSettle(context, index, entity, List.of(), false))));
     }
     Map<EntityKey, Sweep> sweeps = new ConcurrentHashMap<>();
@@ -66,7 +66,7 @@ public record Backfill(
     Set<Bytes> keys = index.keys(state, Lanes.ALL);
     return keys.isEmpty()
         ? Futures.done()
-        : mender
+        : repairer
             .putAsWritten(index, entity, state, keys)
             .thenAccept(
                 record -> {

@@ -1,6 +1,6 @@
 package io.widerow.internal.write;
 
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
@@ -73,7 +73,7 @@ final class Sweeper {
     TableShape shape = round.sweeps.values().iterator().next().shape();
     report(shape, round.sweeps.size());
     List<CompletableFuture<Void>> running = new ArrayList<>(round.sweeps.size());
-    Burst.run(
+    BatchScope.run(
         () ->
             round
                 .sweeps

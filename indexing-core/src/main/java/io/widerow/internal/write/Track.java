@@ -167,7 +167,8 @@ final class Track {
     if (index.isCovering() && (write != null || repairs)) {
       latestRows(Iterables.concat(round.before.records(), mine))
           .forEach(
-              (key, version) -> out.add(new Mutation.DoubtRow(index.row(key, entity), version)));
+              (key, version) ->
+                  out.add(new Mutation.InvalidateRow(index.row(key, entity), version)));
     }
     mine.addAll(round.records);
     mine.addAll(round.carried);

@@ -8,9 +8,9 @@ import com.google.common.collect.Maps;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.InFlightTracker;
 import io.widerow.internal.async.KeyedQueue;
 import io.widerow.internal.async.Limiter;
-import io.widerow.internal.async.Unfinished;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
@@ -36,26 +36,26 @@ public final class Writer {
   private final IndexSet.Source views;
   private final LedgerIds ids;
   private final Sweeper sweeper;
-  private final Mender mender;
+  private final IndexRepairer repairer;
   private final Finder finder;
   private final Limiter permits;
   private final KeyedQueue<EntityKey> turns = new KeyedQueue<>();
-  private final Unfinished writes = new Unfinished();
-  private final Unfinished mending = new Unfinished();
+  private final InFlightTracker writes = new InFlightTracker();
+  private final InFlightTracker mending = new InFlightTracker();
 
   public Writer(WriteContext context, IndexSet.Source views) {
     this.context = context;
     this.views = views;
     ids = new LedgerIds(context.environment());
     sweeper = new Sweeper(context);
-    mender = new Mender(context, ids, turns, mending);
-    finder = new Finder(context.store(), views, mender, context.options().listener());
+    repairer = new IndexRepairer(context, ids, turns, mending);
+    finder = new Finder(context.store(), views, repairer, context.options().listener());
     permits =
         new Limiter(context.options().maxUnsweptWrites(), context.options().maxWaitingOperations());
   }
 
-  public Mender mender() {
-    return mender;
+  public IndexRepairer repairer() {
+    return repairer;
   }
 
   /** The read path, which reports stale rows to this writer. */
@@ -215,7 +215,7 @@ public final class Writer {
             done -> {
               tracks.stream()
                   .filter(track -> !track.isSettled())
-                  .forEach(track -> mender.later(track.index(), change.key(), track.records()));
+                  .forEach(track -> repairer.later(track.index(), change.key(), track.records()));
               return blind.swept();
             });
   }
@@ -275,7 +275,7 @@ public final class Writer {
         .current()
         .thenCompose(
             latest ->
-                mender.repair(
+                repairer.repair(
                     change.key(),
                     Maps.toMap(
                         Iterables.filter(

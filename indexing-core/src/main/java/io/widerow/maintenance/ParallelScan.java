@@ -2,7 +2,7 @@ package io.widerow.maintenance;
 
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.cql.TokenScan;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of a table: several ranges at a time, within the rate limit, reporting its progress. */
-final class Walk {
+final class ParallelScan {
 
   private static final int RANGES_PER_WORKER = 4;
 
@@ -25,14 +25,14 @@ final class Walk {
     CompletableFuture<Void> mark(TokenRange range, long reached);
   }
 
-  private final Pace pace;
+  private final ScanOptions pace;
   private final @Nullable RateLimiter limiter;
   private final Map<TokenRange, Double> left = new LinkedHashMap<>();
   private final LongAdder count = new LongAdder();
   private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
   /** {@code todo} is what is left of the pace's range. */
-  Walk(Pace pace, List<TokenRange> todo) {
+  ParallelScan(ScanOptions pace, List<TokenRange> todo) {
     this.pace = pace;
     limiter = pace.rowsPerSecond() == 0 ? null : RateLimiter.create(pace.rowsPerSecond());
     double total = todo.stream().mapToDouble(TokenRange::width).sum();
@@ -45,8 +45,8 @@ final class Walk {
   /** Gives each page to {@code action}, whose requests are grouped. Blocks, and counts the rows. */
   @CanIgnoreReturnValue
   static <T> long over(
-      TokenScan<T> scan, Pace pace, Function<List<T>, CompletableFuture<?>> action) {
-    return new Walk(pace, List.of(pace.range()))
+      TokenScan<T> scan, ScanOptions pace, Function<List<T>, CompletableFuture<?>> action) {
+    return new ParallelScan(pace, List.of(pace.range()))
         .run(scan, page -> action.apply(page.rows()), (range, reached) -> Futures.done());
   }
 
@@ -113,7 +113,7 @@ final class Walk {
               }
               count.add(page.rows().size());
               List<CompletableFuture<?>> work = new ArrayList<>();
-              Burst.run(() -> work.add(action.apply(page)));
+              BatchScope.run(() -> work.add(action.apply(page)));
               return Futures.all(work);
             },
             Futures.THREADS);

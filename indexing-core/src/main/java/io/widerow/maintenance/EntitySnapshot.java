@@ -15,12 +15,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of an entity, its ledger and some of its rows, in that order, and what it shows. */
-record Evidence(
-    WriteContext context, Needs needs, Ledger.Section ledger, Map<RowId, StoredRow> rows) {
+record EntitySnapshot(
+    WriteContext context, ExpectedRows needs, Ledger.Section ledger, Map<RowId, StoredRow> rows) {
 
-  static CompletableFuture<Evidence> read(
+  static CompletableFuture<EntitySnapshot> read(
       Engine engine, BoundIndex index, EntityKey entity, Collection<Bytes> keys) {
-    return Needs.read(engine, index, entity)
+    return ExpectedRows.read(engine, index, entity)
         .thenCompose(
             needs ->
                 engine
@@ -32,7 +32,7 @@ record Evidence(
                             StoredRow.read(engine.requests(), needs.rowsOf(keys).toList())
                                 .thenApply(
                                     rows ->
-                                        new Evidence(
+                                        new EntitySnapshot(
                                             engine.context(),
                                             needs,
                                             ledger.of(index.id()),
@@ -44,7 +44,7 @@ record Evidence(
   }
 
   /** Whether nothing that bears on {@code key} was written between the two readings. */
-  boolean agreesWith(Evidence earlier, Bytes key) {
+  boolean agreesWith(EntitySnapshot earlier, Bytes key) {
     return ledger.equals(earlier.ledger)
         && needs.writtenAt() == earlier.needs.writtenAt()
         && needs.keys().equals(earlier.needs.keys())

@@ -8,7 +8,7 @@ import io.widerow.internal.engine.Engine;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
-import io.widerow.internal.write.Mender;
+import io.widerow.internal.write.IndexRepairer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,17 +22,17 @@ import org.jspecify.annotations.Nullable;
  * more, a moment apart, and is damage only if both readings show it and nothing was written
  * between.
  */
-record Suspects(Engine engine, Findings findings, boolean repairs) {
+record MismatchRechecker(Engine engine, Findings findings, boolean repairs) {
   private static final Duration PAUSE = Duration.ofMillis(200);
 
   /** What a reading says of one key; null if all is well. */
   interface Judge {
-    Finding.@Nullable Kind of(Evidence evidence, Bytes key);
+    Finding.@Nullable Kind of(EntitySnapshot evidence, Bytes key);
   }
 
-  CompletableFuture<Void> examine(Needs scanned, List<Bytes> keys, Judge judge) {
-    Supplier<CompletableFuture<Evidence>> reading =
-        () -> Evidence.read(engine, scanned.index(), scanned.entity(), keys);
+  CompletableFuture<Void> examine(ExpectedRows scanned, List<Bytes> keys, Judge judge) {
+    Supplier<CompletableFuture<EntitySnapshot>> reading =
+        () -> EntitySnapshot.read(engine, scanned.index(), scanned.entity(), keys);
     return reading
         .get()
         .thenCompose(
@@ -52,7 +52,7 @@ record Suspects(Engine engine, Findings findings, boolean repairs) {
         .thenCompose(latest -> repairs ? mend(latest, keys) : Futures.done());
   }
 
-  private void record(Evidence first, Evidence second, Bytes key, Judge judge) {
+  private void record(EntitySnapshot first, EntitySnapshot second, Bytes key, Judge judge) {
     Finding.Kind kind = judge.of(second, key);
     if (kind != null) {
       boolean steady = kind == judge.of(first, key) && second.agreesWith(first, key);
@@ -65,20 +65,20 @@ record Suspects(Engine engine, Findings findings, boolean repairs) {
     }
   }
 
-  /** The mender decides for itself what is safe to remove, so it is handed pending rows too. */
-  private CompletableFuture<Void> mend(Evidence evidence, List<Bytes> keys) {
-    Needs needs = evidence.needs();
+  /** The repairer decides for itself what is safe to remove, so it is handed pending rows too. */
+  private CompletableFuture<Void> mend(EntitySnapshot evidence, List<Bytes> keys) {
+    ExpectedRows needs = evidence.needs();
     List<LedgerRecord> rows = new ArrayList<>();
     for (Bytes key : keys) {
       StoredRow row = evidence.row(key);
       if (row != null) {
-        rows.add(Mender.asRecord(needs.index(), key, row.version()));
+        rows.add(IndexRepairer.asRecord(needs.index(), key, row.version()));
       }
     }
     if (needs.unindexable() == null) {
-      return engine.writer().mender().repair(needs.entity(), Map.of(needs.index(), rows));
+      return engine.writer().repairer().repair(needs.entity(), Map.of(needs.index(), rows));
     }
-    // The mender refuses such an entity. Its rows may stay, but must not vouch for it.
+    // The repairer refuses such an entity. Its rows may stay, but must not vouch for it.
     return engine
         .context()
         .store()
@@ -86,7 +86,7 @@ record Suspects(Engine engine, Findings findings, boolean repairs) {
             rows.stream()
                 .<Mutation>map(
                     row ->
-                        new Mutation.DoubtRow(
+                        new Mutation.InvalidateRow(
                             needs.index().row(row.keys().get(0), needs.entity()), row.version()))
                 .toList());
   }

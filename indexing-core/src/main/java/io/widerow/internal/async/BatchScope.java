@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * Marks a stretch of one thread's work that starts many requests, so that they can be sent together
  * at its end. Nothing within it may block.
  */
-public final class Burst {
+public final class BatchScope {
   private static final ThreadLocal<@Nullable Set<Runnable>> DEFERRED = new ThreadLocal<>();
 
-  private Burst() {}
+  private BatchScope() {}
 
   public static void run(Runnable work) {
     if (DEFERRED.get() != null) {

@@ -7,9 +7,9 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.InFlightTracker;
 import io.widerow.internal.async.KeyedQueue;
 import io.widerow.internal.async.Limiter;
-import io.widerow.internal.async.Unfinished;
 import io.widerow.internal.entity.CellTimes;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Brings an entity's index rows in line with the entity: for backfill, repair and read repair. */
-public final class Mender implements StaleRows {
+public final class IndexRepairer implements StaleRows {
   private static final int MAX_QUEUED = 8192;
   private static final int MAX_HANDED = 1024;
   private static final int AT_ONCE = 32;
@@ -42,12 +42,16 @@ public final class Mender implements StaleRows {
   private final WriteContext context;
   private final LedgerIds ids;
   private final KeyedQueue<EntityKey> turns;
-  private final Unfinished unfinished;
+  private final InFlightTracker unfinished;
   private final Limiter background = new Limiter(AT_ONCE, Integer.MAX_VALUE);
   private final Map<EntityKey, Map<BoundIndex, List<LedgerRecord>>> queued = new HashMap<>();
   private final Cache<List<Long>, Boolean> recentlyReported;
 
-  Mender(WriteContext context, LedgerIds ids, KeyedQueue<EntityKey> turns, Unfinished unfinished) {
+  IndexRepairer(
+      WriteContext context,
+      LedgerIds ids,
+      KeyedQueue<EntityKey> turns,
+      InFlightTracker unfinished) {
     this.context = context;
     this.ids = ids;
     this.turns = turns;

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class CutTest {
+class SplitPointTest {
   @Test
   void cutsRiseInTheOrderOfTheirTypeHoweverDeepTheSplitGoes() {
     Random random = new Random(1);
@@ -31,12 +31,12 @@ class CutTest {
             DataTypes.VARINT,
             DataTypes.UUID,
             DataTypes.TIMEUUID)) {
-      assertThat(Cut.between(type, null, null)).as(type.toString()).hasSize(17);
+      assertThat(SplitPoint.between(type, null, null)).as(type.toString()).hasSize(17);
       for (int descent = 0; descent < 10; descent++) {
-        List<Cut> bounds = Arrays.asList(null, null);
+        List<SplitPoint> bounds = Arrays.asList(null, null);
         for (int depth = 0; depth < 20; depth++) {
-          List<Cut> cuts = new ArrayList<>(bounds);
-          cuts.addAll(1, Cut.between(type, bounds.get(0), bounds.get(1)));
+          List<SplitPoint> cuts = new ArrayList<>(bounds);
+          cuts.addAll(1, SplitPoint.between(type, bounds.get(0), bounds.get(1)));
           assertThat(
                   cuts.stream()
                       .filter(Objects::nonNull)
@@ -54,6 +54,6 @@ class CutTest {
 
   @Test
   void aTypeWithoutDigitsCannotBeCut() {
-    assertThat(Cut.between(DataTypes.DOUBLE, null, null)).isEmpty();
+    assertThat(SplitPoint.between(DataTypes.DOUBLE, null, null)).isEmpty();
   }
 }

@@ -7,14 +7,14 @@ import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
 import io.widerow.error.SchemaException;
 
 /** The consistency levels for one keyspace, checked to be ones under which the promises hold. */
-record Levels(ConsistencyLevel read, ConsistencyLevel write) {
+record ConsistencyLevels(ConsistencyLevel read, ConsistencyLevel write) {
   /**
    * @param local the replicas in the client's data centre
    * @param total the replicas everywhere
    */
-  static Levels choose(
+  static ConsistencyLevels choose(
       DriverExecutionProfile reads, DriverExecutionProfile writes, int local, int total) {
-    Levels levels = new Levels(levelOf(reads), levelOf(writes));
+    ConsistencyLevels levels = new ConsistencyLevels(levelOf(reads), levelOf(writes));
     boolean locally = levels.read.isDcLocal();
     int replicas = locally ? local : total;
     int read = acknowledgements(levels.read, local, total);

@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** What repair clears away although no entity leads to it. */
-record Litter(Engine engine, List<BoundIndex> indexes) {
+record OrphanCleaner(Engine engine, List<BoundIndex> indexes) {
 
   /** Mends the entities that are gone and whose ledgers would not expire. */
   CompletableFuture<Void> clearLedgers(List<LedgerCell> cells) {
@@ -51,7 +51,7 @@ record Litter(Engine engine, List<BoundIndex> indexes) {
                                     ? Futures.done()
                                     : engine
                                         .writer()
-                                        .mender()
+                                        .repairer()
                                         .repair(entity.getKey(), entity.getValue())))
             .toList());
   }

@@ -10,19 +10,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan's rows, and what checks them. */
-record Route(Plan plan, Merge merge, Checker checker) {
+record PlanExecution(Plan plan, Merge merge, Checker checker) {
   // How much rarer a rival must be, since it may have to read an entity for each row.
   private static final int HANDICAP = 8;
 
   /** A route, and the rows that it has read. */
-  record Lead(Route route, List<List<Hit>> rows) {
+  record Lead(PlanExecution route, List<List<Hit>> rows) {
     private @Nullable Bytes reach() {
       return route.merge.isExhausted() ? null : rows.get(rows.size() - 1).get(0).position();
     }
   }
 
-  static Route of(Finder finder, Plan plan, @Nullable Bytes position) {
-    return new Route(
+  static PlanExecution of(Finder finder, Plan plan, @Nullable Bytes position) {
+    return new PlanExecution(
         plan,
         new Merge(finder.store(), plan.sources(), plan.isReversed(), position),
         new Checker(finder, plan));

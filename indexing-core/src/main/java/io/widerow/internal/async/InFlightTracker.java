@@ -3,7 +3,7 @@ package io.widerow.internal.async;
 import java.util.concurrent.CompletableFuture;
 
 /** Tracks work in progress, so that a caller can wait for all that was started before it asked. */
-public final class Unfinished {
+public final class InFlightTracker {
   private static final class Generation {
     final CompletableFuture<Void> finished = new CompletableFuture<>();
     int tasks = 1; // The extra one ends when the generation is closed.

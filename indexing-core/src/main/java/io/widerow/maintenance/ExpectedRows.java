@@ -24,25 +24,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unindexable why it can have no rows, if it cannot
  */
-record Needs(
+record ExpectedRows(
     BoundIndex index,
     EntityKey entity,
     EntityState state,
     Outlook outlook,
     @Nullable Finding unindexable) {
 
-  static Needs of(BoundIndex index, EntityKey entity, EntityState state) {
+  static ExpectedRows of(BoundIndex index, EntityKey entity, EntityState state) {
     try {
       Outlook outlook = Outlook.of(index, state, Lanes.ALL, false);
       index.checkStorable(outlook.lifetimes().keySet(), entity);
-      return new Needs(index, entity, state, outlook, null);
+      return new ExpectedRows(index, entity, state, outlook, null);
     } catch (WiderowException e) {
       Outlook none = Outlook.of(index, EntityState.absent(index.shape(), entity), Lanes.ALL, false);
-      return new Needs(index, entity, state, none, Finding.unindexable(index, entity, e));
+      return new ExpectedRows(index, entity, state, none, Finding.unindexable(index, entity, e));
     }
   }
 
-  static CompletableFuture<Needs> read(Engine engine, BoundIndex index, EntityKey entity) {
+  static CompletableFuture<ExpectedRows> read(Engine engine, BoundIndex index, EntityKey entity) {
     return engine
         .context()
         .store()

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param residual the terms that are left to test on each row
  * @param orderStart the first part that counts for the order
  */
-record Access(
+record AccessPath(
     BoundIndex index,
     List<Match> fixed,
     @Nullable Match range,
@@ -36,7 +36,7 @@ record Access(
   }
 
   /** Null if the index would miss a match, or cannot give the order. */
-  static @Nullable Access of(BoundIndex index, List<Filter> terms, Sort sort) {
+  static @Nullable AccessPath of(BoundIndex index, List<Filter> terms, Sort sort) {
     Filter condition = index.condition();
     if (condition != null && !Filter.allOf(terms).implies(condition)) {
       return null;
@@ -55,7 +55,7 @@ record Access(
     if (condition != null) {
       residual.removeIf(condition::implies);
     }
-    Access access = new Access(index, fixed, range, residual, 0, false);
+    AccessPath access = new AccessPath(index, fixed, range, residual, 0, false);
     return access.missesNothing() ? access.sorted(sort) : null;
   }
 
@@ -119,13 +119,13 @@ record Access(
   }
 
   /** Any fixed parts can be left out of the order, by merging the ranges of their values. */
-  private @Nullable Access sorted(Sort sort) {
+  private @Nullable AccessPath sorted(Sort sort) {
     if (sort.fields.isEmpty()) {
       return this;
     }
     for (int start = fixed.size(); start >= 0; start--) {
       for (boolean reverse : List.of(false, true)) {
-        Access access = new Access(index, fixed, range, residual, start, reverse);
+        AccessPath access = new AccessPath(index, fixed, range, residual, start, reverse);
         if (access.gives(sort)) {
           return access;
         }
@@ -201,7 +201,7 @@ record Access(
   }
 
   /** Whether the keys of both can be compared from the start of their order on. */
-  boolean mergesWith(Access other) {
+  boolean mergesWith(AccessPath other) {
     int count = index.fields().size() - orderStart;
     return backwards == other.backwards
         && count == other.index.fields().size() - other.orderStart

@@ -15,11 +15,11 @@ import java.util.concurrent.CompletableFuture;
  * Rules out rows of one equality by the rows of another, without reading their entities. Both are
  * in entity order, so one slice of the other index speaks for a whole batch.
  */
-final class Sieve {
+final class IndexIntersection {
   private static final int MIN_BATCH = 8;
   private static final int MAX_ROWS = 1000;
 
-  private Sieve() {}
+  private IndexIntersection() {}
 
   /** Adds to {@code ruledOut} the positions in {@code batch} whose entity the other index lacks. */
   static CompletableFuture<Void> apply(

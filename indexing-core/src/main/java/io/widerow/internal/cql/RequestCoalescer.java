@@ -3,7 +3,7 @@ package io.widerow.internal.cql;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.widerow.error.RequestFailedException.Reason;
-import io.widerow.internal.async.Burst;
+import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.store.RetryingStore;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * group has few requests in flight. Otherwise it waits for one to return, for its load to fill, or
  * for a moment to pass, in case those requests are stuck.
  */
-final class Grouper<K, T extends Grouper.Item> {
+final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
   private static final int FREE_REQUESTS = 2;
   private static final Duration LONGEST_HOLD = Duration.ofMillis(10);
 
@@ -64,7 +64,7 @@ final class Grouper<K, T extends Grouper.Item> {
   private final Map<K, Group> groups = new HashMap<>();
 
   /** On success {@code sender} completes the items' results; this class passes on a failure. */
-  Grouper(
+  RequestCoalescer(
       Environment environment,
       Supplier<Load<T>> loads,
       BiFunction<K, List<T>, CompletableFuture<?>> sender) {
@@ -133,7 +133,7 @@ final class Grouper<K, T extends Grouper.Item> {
   }
 
   private void sendSoon(Group group) {
-    if (!Burst.defer(group.sendHeld)) {
+    if (!BatchScope.defer(group.sendHeld)) {
       send(group, false);
     }
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A value at which to divide a clustering column's range when nothing in it can be read: the {@code
  * length} digits of {@code number}, in a base that suits the column's type.
  */
-record Cut(DataType type, BigInteger number, int length) {
+record SplitPoint(DataType type, BigInteger number, int length) {
   private static final int PIECES = 16;
   private static final int SURROGATES = Character.MAX_SURROGATE - Character.MIN_SURROGATE + 1;
   private static final long LEAST_UUID_TAIL = 0x8080808080808080L;
@@ -44,7 +44,8 @@ record Cut(DataType type, BigInteger number, int length) {
           .buildOrThrow();
 
   /** The shortest cuts strictly between two, ascending; none if there are none. Null is open. */
-  static List<Cut> between(DataType type, @Nullable Cut low, @Nullable Cut high) {
+  static List<SplitPoint> between(
+      DataType type, @Nullable SplitPoint low, @Nullable SplitPoint high) {
     int width = WIDTHS.getOrDefault(type, -1);
     int longest =
         width != 0
@@ -54,10 +55,10 @@ record Cut(DataType type, BigInteger number, int length) {
       BigInteger from = low == null ? BigInteger.ZERO : low.scaledTo(length);
       BigInteger span =
           (high == null ? greatest(type, length) : high.scaledTo(length)).subtract(from);
-      Set<Cut> cuts = new LinkedHashSet<>();
+      Set<SplitPoint> cuts = new LinkedHashSet<>();
       for (int i = 0; i <= PIECES; i++) {
-        Cut cut =
-            new Cut(
+        SplitPoint cut =
+            new SplitPoint(
                 type,
                 from.add(span.multiply(BigInteger.valueOf(i)).divide(BigInteger.valueOf(PIECES))),
                 length);
@@ -91,7 +92,7 @@ record Cut(DataType type, BigInteger number, int length) {
     return digits >= length ? number.multiply(factor) : number.divide(factor);
   }
 
-  private boolean isBelow(Cut other) {
+  private boolean isBelow(SplitPoint other) {
     return Arrays.compare(digits(), other.digits()) < 0;
   }
 

@@ -6,7 +6,7 @@ import io.widerow.internal.cql.StateTable;
 import java.util.List;
 
 /** Indexes that have left the catalog while their rows are still to be removed. Methods block. */
-public final class Leftovers {
+public final class PendingDrops {
   private static final String TOPIC = "drop";
 
   /** An index's id and name, and the table that holds its rows. */
@@ -14,7 +14,7 @@ public final class Leftovers {
 
   private final StateTable state;
 
-  Leftovers(StateTable state) {
+  PendingDrops(StateTable state) {
     this.state = state;
   }
 
