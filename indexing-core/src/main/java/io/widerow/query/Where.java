@@ -1,7 +1,7 @@
 package io.widerow.query;
 
 import io.widerow.index.KeyPart;
-import io.widerow.internal.key.TextFolding;
+import io.widerow.internal.key.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -96,7 +96,7 @@ public final class Where {
 
   private Condition words(String text, Operator last) {
     Where word = select(KeyPart.Selector.WORDS);
-    List<String> words = TextFolding.words(text);
+    List<String> words = Words.of(text);
     List<Condition> each = new ArrayList<>();
     for (int i = 0; i < words.size(); i++) {
       each.add(word.compare(i == words.size() - 1 ? last : Operator.IN, words.get(i)));

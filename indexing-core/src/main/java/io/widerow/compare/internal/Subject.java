@@ -11,6 +11,7 @@ import io.widerow.index.KeyPart;
 import io.widerow.index.KeyPart.Selector;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.key.TextFolding;
+import io.widerow.internal.key.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -104,7 +105,7 @@ public record Subject(KeyPart part, String column, List<Integer> fields, DataTyp
     }
     Collection<?> many =
         switch (part.selector()) {
-          case WORDS -> TextFolding.words((String) value);
+          case WORDS -> Words.of((String) value);
           case KEYS -> ((Map<?, ?>) value).keySet();
           case ENTRIES ->
               ((Map<?, ?>) value)

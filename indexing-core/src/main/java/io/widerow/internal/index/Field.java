@@ -25,6 +25,7 @@ import io.widerow.internal.key.KeyEncoding;
 import io.widerow.internal.key.KeyReader;
 import io.widerow.internal.key.Serialized;
 import io.widerow.internal.key.TextFolding;
+import io.widerow.internal.key.Words;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -152,7 +153,7 @@ public final class Field {
     }
     return switch (part.selector()) {
       case VALUE -> List.of(key(value));
-      case WORDS -> TextFolding.words(text(value)).stream().map(word -> key(utf8(word))).toList();
+      case WORDS -> Words.of(text(value)).stream().map(word -> key(utf8(word))).toList();
       case ELEMENTS ->
           entries(value).stream().map(entry -> key(entry.get(entry.size() - 1))).toList();
       case KEYS -> entries(value).stream().map(entry -> key(entry.get(0))).toList();

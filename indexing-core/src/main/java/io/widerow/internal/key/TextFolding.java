@@ -2,82 +2,89 @@ package io.widerow.internal.key;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import java.text.BreakIterator;
-import java.text.Normalizer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import com.google.common.collect.ImmutableMap;
+import com.ibm.icu.lang.UCharacter;
+import com.ibm.icu.text.Normalizer2;
+import com.ibm.icu.text.Transliterator;
+import com.ibm.icu.text.UnicodeSet;
 
-/** Normalises text the same way in every locale, and so that prefixes stay prefixes. */
+/**
+ * Removes differences of case and accents from text. All character data comes from ICU, so the
+ * result is the same in every locale and on every JDK.
+ */
 public final class TextFolding {
-  private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}+");
-  // Letters with a stroke, which Unicode does not decompose.
-  private static final String STROKED = "ØøŁłĐđĦħ";
-  private static final String UNSTROKED = "OoLlDdHh";
-
-  private static final CharMatcher PLAIN =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('A', 'Z'))
-          .or(CharMatcher.inRange('0', '9'))
-          .or(CharMatcher.is(' '))
-          .precomputed();
-  private static final Splitter SPACES = Splitter.on(' ').omitEmptyStrings();
-
   private TextFolding() {}
 
+  /** The text in normalisation form C and without what is ignored; unchanged if nothing is. */
   public static String fold(String text, boolean ignoreCase, boolean ignoreAccents) {
-    if (CharMatcher.ascii().matchesAllOf(text)) {
+    if (!(ignoreCase || ignoreAccents) || CharMatcher.ascii().matchesAllOf(text)) {
       return ignoreCase ? Ascii.toLowerCase(text) : text;
     }
-    String folded = ignoreAccents ? withoutAccents(text) : text;
-    // Down, up and down again brings ß, ẞ and SS together, and ς, σ and Σ.
-    return ignoreCase ? lower(lower(folded).toUpperCase(Locale.ROOT)) : folded;
+    return foldUnicode(text, ignoreCase, ignoreAccents);
   }
 
-  /** The words of {@code text} by the JDK's word breaks, without spaces and punctuation. */
-  public static List<String> words(String text) {
-    // The JDK takes ten times as long to find that only the spaces break such text.
-    return PLAIN.matchesAllOf(text) ? SPACES.splitToList(text) : wordsByBreaks(text);
+  static String foldUnicode(String text, boolean ignoreCase, boolean ignoreAccents) {
+    String folded = Normalizer2.getNFDInstance().normalize(text);
+    if (ignoreCase) {
+      folded = withoutCase(folded);
+    }
+    if (ignoreAccents) {
+      // Some small letters, such as small capitals, have a capital as their plain form.
+      folded = ignoreCase ? Ascii.toLowerCase(Accents.remove(folded)) : Accents.remove(folded);
+    }
+    // Composing again keeps "e" from being a prefix of an accented "e".
+    return Normalizer2.getNFCInstance().normalize(folded);
   }
 
-  static List<String> wordsByBreaks(String text) {
-    BreakIterator breaks = BreakIterator.getWordInstance(Locale.ROOT);
-    breaks.setText(text);
-    List<String> words = new ArrayList<>();
-    int start = breaks.first();
-    for (int end = breaks.next(); end != BreakIterator.DONE; end = breaks.next()) {
-      // The JDK keeps "well-kept" whole, but people search for "kept".
-      for (String word : Splitter.on('-').split(text.substring(start, end))) {
-        if (word.codePoints().anyMatch(Character::isLetterOrDigit)) {
-          words.add(word);
+  /** Simple case folding maps one letter to one letter, so a sharp s does not become "ss". */
+  private static String withoutCase(String text) {
+    StringBuilder folded = new StringBuilder(text.length());
+    // Marks are skipped because Unicode folds one of them, the iota subscript, into a letter.
+    text.codePoints()
+        .map(point -> UCharacter.getCombiningClass(point) == 0 ? foldCase(point) : point)
+        .forEach(folded::appendCodePoint);
+    return folded.toString();
+  }
+
+  private static int foldCase(int point) {
+    return UCharacter.foldCase(point, UCharacter.FOLD_CASE_DEFAULT);
+  }
+
+  /** A class of its own, so that only indexes that ignore accents load these tables. */
+  private static final class Accents {
+    // The marks of Thai, Japanese and the Indic scripts are left out: they are part of the
+    // spelling.
+    private static final UnicodeSet MARKS =
+        new UnicodeSet(
+                "[[:Block=Combining_Diacritical_Marks:]"
+                    + "[:Block=Combining_Diacritical_Marks_Extended:]"
+                    + "[:Block=Combining_Diacritical_Marks_Supplement:]"
+                    + "[[:Nonspacing_Mark:]&[[:scx=Hebrew:][:scx=Arabic:]]]]")
+            .freeze();
+
+    private static final ImmutableMap<Integer, String> PLAIN_LETTERS = plainLetters();
+
+    /** Latin letters that do not decompose, such as those with a stroke, and their ASCII forms. */
+    private static ImmutableMap<Integer, String> plainLetters() {
+      Transliterator toAscii = Transliterator.getInstance("Latin-ASCII");
+      ImmutableMap.Builder<Integer, String> letters = ImmutableMap.builder();
+      for (String letter : new UnicodeSet("[[:Latin:]&[:Letter:]&[:NFD_QC=Yes:]-[:ASCII:]]")) {
+        letters.put(letter.codePointAt(0), toAscii.transliterate(letter));
+      }
+      return letters.buildOrThrow();
+    }
+
+    static String remove(String decomposed) {
+      StringBuilder plain = new StringBuilder(decomposed.length());
+      for (int point : decomposed.codePoints().toArray()) {
+        String letter = PLAIN_LETTERS.get(point);
+        if (letter != null) {
+          plain.append(letter);
+        } else if (!MARKS.contains(point)) {
+          plain.appendCodePoint(point);
         }
       }
-      start = end;
+      return plain.toString();
     }
-    return words;
-  }
-
-  // By code point, because String.toLowerCase looks at a letter's neighbours.
-  private static String lower(String text) {
-    StringBuilder lower = new StringBuilder(text.length());
-    text.codePoints().forEach(letter -> lower.appendCodePoint(Character.toLowerCase(letter)));
-    return lower.toString();
-  }
-
-  private static String withoutAccents(String text) {
-    char[] letters =
-        ACCENTS
-            .matcher(Normalizer.normalize(text, Normalizer.Form.NFD))
-            .replaceAll("")
-            .toCharArray();
-    for (int i = 0; i < letters.length; i++) {
-      int stroked = STROKED.indexOf(letters[i]);
-      if (stroked >= 0) {
-        letters[i] = UNSTROKED.charAt(stroked);
-      }
-    }
-    return new String(letters);
   }
 }

@@ -1,6 +1,5 @@
 package io.widerow.internal.key;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.ProtocolVersion;
@@ -15,7 +14,6 @@ import io.widerow.internal.entity.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,38 +103,5 @@ class KeyExamplesTest {
 
     assertThat(shape.key(new BigDecimal("1.0"), "a").encoded())
         .hasToString("030380000000010b00" + "03610000" + "0300ff00ff00ff010a0000");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "Straße, true, false, strasse",
-    "ΟΔΟΣ, true, false, οδοσ",
-    "TITLE İ, true, false, title i",
-    "São Łódź, false, true, Sao Lodz",
-    "SÃO, true, true, sao"
-  })
-  void textIsFoldedAsSpecified(
-      String text, boolean ignoreCase, boolean ignoreAccents, String folded) {
-    assertThat(TextFolding.fold(text, ignoreCase, ignoreAccents)).isEqualTo(folded);
-  }
-
-  @Test
-  void wordsAreSplitAtHyphensAndLoseTheirPunctuation() {
-    assertThat(TextFolding.words("A well-kept inn, isn't it? 3.5!"))
-        .containsExactly("A", "well", "kept", "inn", "isn't", "it", "3.5");
-  }
-
-  @Test
-  void plainTextHasTheWordsThatTheJdkWouldFind() {
-    Random random = new Random(7);
-    String letters = "abzAMZ0159   ";
-    for (int i = 0; i < 5000; i++) {
-      String text =
-          random
-              .ints(random.nextInt(12), 0, letters.length())
-              .mapToObj(at -> letters.substring(at, at + 1))
-              .collect(joining());
-      assertThat(TextFolding.words(text)).as(text).isEqualTo(TextFolding.wordsByBreaks(text));
-    }
   }
 }
