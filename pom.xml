@@ -12,10 +12,11 @@
 
   <modules>
     <module>indexing-core</module>
-    <module>indexing-examples/server</module>
+    <module>integration-tests/testkit/server</module>
+    <module>integration-tests/testkit</module>
     <module>indexing-examples</module>
     <module>integration-tests</module>
-    <module>examples/spring-boot</module>
+    <module>indexing-examples/spring-boot</module>
   </modules>
 
   <properties>

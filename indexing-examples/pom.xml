@@ -9,7 +9,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>indexing-examples</artifactId>
-  <description>Examples to copy, a local cluster and the command line</description>
+  <description>Examples to copy, the benchmark and the command line</description>
 
   <dependencies>
     <dependency>
@@ -18,34 +18,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- Only orders the build: none of the server's jars reaches a class path here. -->
+      <!-- Starts the throw-away cluster of demo, node and bench. -->
       <groupId>io.widerow</groupId>
-      <artifactId>cassandra-server</artifactId>
+      <artifactId>indexing-testkit</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-cassandra</artifactId>
-      <version>${testcontainers.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.datastax.cassandra</groupId>
-          <artifactId>cassandra-driver-core</artifactId>
-        </exclusion>
-        <exclusion>
-          <!-- Older than the one that Jackson's databind needs. -->
-          <groupId>com.fasterxml.jackson.core</groupId>
-          <artifactId>jackson-annotations</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -75,15 +51,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>src/main/resources-filtered</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -19,7 +19,19 @@
   <dependencies>
     <dependency>
       <groupId>io.widerow</groupId>
+      <artifactId>indexing-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.widerow</groupId>
       <artifactId>indexing-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.widerow</groupId>
+      <artifactId>indexing-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

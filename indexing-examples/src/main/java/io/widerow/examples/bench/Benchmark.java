@@ -14,7 +14,7 @@ import io.widerow.compare.internal.Rounds;
 import io.widerow.compare.internal.Scratch;
 import io.widerow.compare.internal.Workload;
 import io.widerow.compare.internal.WrongAnswer;
-import io.widerow.examples.cluster.Cluster;
+import io.widerow.testkit.Cluster;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -11,7 +11,7 @@ import io.widerow.examples.cities.City;
 import io.widerow.examples.cities.CityIndexes;
 import io.widerow.examples.cities.CityIndexes.Place;
 import io.widerow.examples.cities.CityIndexes.Question;
-import io.widerow.examples.cluster.Cluster;
+import io.widerow.testkit.Cluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -1,10 +1,10 @@
 package io.widerow.examples.cli;
 
-import io.widerow.examples.cluster.Addresses;
-import io.widerow.examples.cluster.Cluster;
-import io.widerow.examples.cluster.ClusterSpec;
-import io.widerow.examples.cluster.ExistingCluster;
-import io.widerow.examples.cluster.Tuning;
+import io.widerow.testkit.Addresses;
+import io.widerow.testkit.Cluster;
+import io.widerow.testkit.ClusterSpec;
+import io.widerow.testkit.ExistingCluster;
+import io.widerow.testkit.Tuning;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.widerow.examples.cli;
 
-import io.widerow.examples.cluster.Cluster;
 import io.widerow.examples.demo.Example;
 import io.widerow.examples.demo.Examples;
+import io.widerow.testkit.Cluster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

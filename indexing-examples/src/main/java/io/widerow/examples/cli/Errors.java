@@ -5,7 +5,7 @@ import com.google.common.base.Throwables;
 import io.widerow.error.SchemaException;
 import io.widerow.error.WiderowException;
 import io.widerow.examples.cities.CitiesFileException;
-import io.widerow.examples.cluster.ClusterException;
+import io.widerow.testkit.ClusterException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;

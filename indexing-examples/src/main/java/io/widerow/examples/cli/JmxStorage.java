@@ -8,7 +8,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.compare.Storage;
-import io.widerow.examples.cluster.Addresses;
+import io.widerow.testkit.Addresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package io.widerow.examples.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.widerow.examples.cluster.Addresses;
-import io.widerow.examples.cluster.ChildJvmCluster;
-import io.widerow.examples.cluster.Cluster;
-import io.widerow.examples.cluster.ClusterSpec;
-import io.widerow.examples.cluster.Tuning;
+import io.widerow.testkit.Addresses;
+import io.widerow.testkit.ChildJvmCluster;
+import io.widerow.testkit.Cluster;
+import io.widerow.testkit.ClusterSpec;
+import io.widerow.testkit.Tuning;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -45,6 +45,7 @@ final class NodeCommand implements Callable<Integer> {
     ClusterSpec spec =
         new ClusterSpec(
             nodes,
+            1,
             throughput ? Tuning.THROUGHPUT : Tuning.QUICK,
             port == null ? OptionalInt.empty() : OptionalInt.of(port),
             settings);

@@ -1,8 +1,8 @@
 package io.widerow.examples.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.widerow.examples.cluster.Cluster;
-import io.widerow.examples.cluster.ExistingCluster;
+import io.widerow.testkit.Cluster;
+import io.widerow.testkit.ExistingCluster;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A new keyspace for one run, so that a run neither meets nor harms any other data. */

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import io.widerow.examples.cluster.Cluster;
-import io.widerow.examples.cluster.ClusterSpec;
+import io.widerow.testkit.Cluster;
+import io.widerow.testkit.ClusterSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
 /** Where Docker answers, the shared node of the other tests is the one-node case. */
-@EnabledIf("io.widerow.examples.cluster.ContainerCluster#dockerAnswers")
+@EnabledIf("io.widerow.testkit.ContainerCluster#dockerAnswers")
 class ContainerClusterIT {
   @Test
   void threeContainersEachHoldAReplicaAndAreReachedByTheirPublishedPorts() {

@@ -3,12 +3,12 @@ package io.widerow.it.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import io.widerow.examples.cluster.Addresses;
-import io.widerow.examples.cluster.ExistingCluster;
 import io.widerow.it.support.ChildProcess;
 import io.widerow.it.support.ChildProcess.Launch;
 import io.widerow.it.support.ChildProcess.Result;
 import io.widerow.it.support.Eventually;
+import io.widerow.testkit.Addresses;
+import io.widerow.testkit.ExistingCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -86,7 +86,7 @@ class NodeCommandIT {
   void withoutTheServersJarsItSaysWhatToDo() {
     assertFails(
         examples("node").environment(Map.of("WIDEROW_CASSANDRA_JARS", temporary.toString())),
-        "mvn -DskipTests package");
+        "set WIDEROW_CASSANDRA_JARS to the directory");
   }
 
   private Launch examples(String... arguments) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 import org.testcontainers.cassandra.CassandraContainer;
 
 /** The test that docs/clusters.md shows. */
-@EnabledIf("io.widerow.examples.cluster.ContainerCluster#dockerAnswers")
+@EnabledIf("io.widerow.testkit.ContainerCluster#dockerAnswers")
 class OwnContainerIT {
   record User(int id, String email) {}
 
