@@ -1,11 +1,11 @@
 package io.widerow;
 
+import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Window;
 import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.PreparedFind;
-import io.widerow.internal.engine.RangeDelete;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Mapping;
@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
  * fails with {@link io.widerow.error.WriteFailedException}.
  */
 public final class IndexedTable<T> implements AutoCloseable {
+  // A bulk save keeps 512 small entities under way, or 16 MiB of large ones.
   private static final int BULK_WINDOW = 512;
+  private static final int BYTES_PER_SLOT = 32 << 10;
 
   private final Engine engine;
   private final Mapping<T> mapping;
@@ -50,10 +52,11 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   public CompletionStage<Void> saveAsync(T entity) {
-    return Futures.call(
-        () ->
-            engine.write(
-                mapping.save(engine.shape(), entity, settings.ttlOn(engine.shape())), settings));
+    return Futures.call(() -> engine.write(saveOf(entity), settings));
+  }
+
+  private Change saveOf(T entity) {
+    return mapping.save(engine.shape(), entity, settings.ttlOn(engine.shape()));
   }
 
   /**
@@ -71,7 +74,11 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   private long saveAll(Iterator<? extends T> entities) {
-    return Window.forEach(entities, BULK_WINDOW, this::saveAsync);
+    return Window.forEach(
+        Iterators.transform(entities, this::saveOf),
+        BULK_WINDOW,
+        (Change change) -> 1 + change.bytes() / BYTES_PER_SLOT,
+        change -> engine.write(change, settings));
   }
 
   /** Iterates on a thread of the library's own, so the source may block. */
@@ -97,7 +104,11 @@ public final class IndexedTable<T> implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   public long deletePartition(Object... keyPrefix) {
-    return deleteRange(Arrays.asList(keyPrefix), null, null);
+    return Futures.await(() -> deletePartitionAsync(keyPrefix));
+  }
+
+  public CompletionStage<Long> deletePartitionAsync(Object... keyPrefix) {
+    return deleteRangeAsync(Arrays.asList(keyPrefix), null, null);
   }
 
   /**
@@ -111,7 +122,7 @@ public final class IndexedTable<T> implements AutoCloseable {
 
   public CompletionStage<Long> deleteRangeAsync(
       List<Object> keyPrefix, @Nullable Object from, @Nullable Object to) {
-    return Futures.call(() -> RangeDelete.run(engine, settings, keyPrefix, from, to));
+    return Futures.call(() -> engine.deleteRange(keyPrefix, from, to, settings));
   }
 
   public Optional<T> get(Object... key) {
@@ -145,7 +156,7 @@ public final class IndexedTable<T> implements AutoCloseable {
 
   /** Adds, builds, verifies, repairs and drops this table's indexes. */
   public Maintenance maintenance() {
-    return new Maintenance(engine);
+    return engine.maintenance();
   }
 
   /** Waits for the writes started so far, and for their clean-up. Queries are right without it. */
@@ -154,7 +165,7 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   public CompletionStage<Void> flushAsync() {
-    return engine.writer().flush();
+    return engine.flush();
   }
 
   /**

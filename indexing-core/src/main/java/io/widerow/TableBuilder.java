@@ -5,11 +5,10 @@ import static com.google.common.base.Preconditions.checkState;
 
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
-import io.widerow.internal.engine.Engine;
+import io.widerow.internal.engine.TableOpener;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.entity.TableShape;
-import io.widerow.internal.write.Timestamps;
 import io.widerow.maintenance.IndexInfo;
 import io.widerow.maintenance.Maintenance;
 import io.widerow.maintenance.Report;
@@ -26,18 +25,16 @@ import org.slf4j.LoggerFactory;
 public final class TableBuilder<T> {
   private static final Logger LOG = LoggerFactory.getLogger(TableBuilder.class);
 
-  private final Supplier<Engine.Unopened> table;
-  private final Timestamps timestamps;
+  private final Supplier<TableOpener> table;
+
   private final Function<TableShape, Mapping<T>> mappings;
   private final Map<String, Index> indexes = new LinkedHashMap<>();
   private boolean builds;
 
-  TableBuilder(
-      Supplier<Engine.Unopened> table,
-      Timestamps timestamps,
-      Function<TableShape, Mapping<T>> mappings) {
+  TableBuilder(Supplier<TableOpener> table, Function<TableShape, Mapping<T>> mappings) {
+
     this.table = table;
-    this.timestamps = timestamps;
+
     this.mappings = mappings;
   }
 
@@ -82,13 +79,11 @@ public final class TableBuilder<T> {
    *     promises cannot hold
    */
   public IndexedTable<T> open() {
-    Engine.Unopened unopened = table.get();
-    Mapping<T> mapping = mappings.apply(unopened.shape());
+    TableOpener opener = table.get();
+    Mapping<T> mapping = mappings.apply(opener.shape());
     IndexedTable<T> opened =
         new IndexedTable<>(
-            unopened.open(List.copyOf(indexes.values()), timestamps),
-            mapping,
-            WriteSettings.DEFAULTS);
+            opener.open(List.copyOf(indexes.values())), mapping, WriteSettings.DEFAULTS);
     try {
       if (builds) {
         build(opened.maintenance());
@@ -120,8 +115,8 @@ public final class TableBuilder<T> {
   public IndexedTable<T> openReadOnly() {
     checkState(
         indexes.isEmpty() && !builds, "A read-only table can neither declare nor build indexes");
-    Engine.Unopened unopened = table.get();
-    Mapping<T> mapping = mappings.apply(unopened.shape());
-    return new IndexedTable<>(unopened.openReadOnly(timestamps), mapping, WriteSettings.DEFAULTS);
+    TableOpener opener = table.get();
+    Mapping<T> mapping = mappings.apply(opener.shape());
+    return new IndexedTable<>(opener.openReadOnly(), mapping, WriteSettings.DEFAULTS);
   }
 }

@@ -8,13 +8,10 @@ import io.widerow.collection.WideRowsBuilder;
 import io.widerow.config.Options;
 import io.widerow.entity.EntityMapper;
 import io.widerow.internal.async.Environment;
-import io.widerow.internal.cql.Ddl;
-import io.widerow.internal.cql.HelperTable;
-import io.widerow.internal.engine.Engine;
-import io.widerow.internal.engine.WideRowTable;
+import io.widerow.internal.engine.TableOpener;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.write.Timestamps;
-import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -24,12 +21,12 @@ import java.util.function.Supplier;
 public final class Widerow {
   private final CqlSession session;
   private final Options options;
-  private final Timestamps timestamps;
+  private final LongSupplier timestamps;
 
   private Widerow(CqlSession session, Options options) {
     this.session = requireNonNull(session, "session");
     this.options = options;
-    this.timestamps = new Timestamps(Environment.system(options.clock()));
+    this.timestamps = new Timestamps(Environment.system(options.clock()))::next;
   }
 
   public static Widerow on(CqlSession session) {
@@ -45,20 +42,16 @@ public final class Widerow {
    * Jackson object nodes. A record's components find their columns ignoring case and underscores.
    */
   public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {
-    return new TableBuilder<>(
-        unopened(keyspace, table), timestamps, shape -> Mapping.of(shape, type));
+    return new TableBuilder<>(opener(keyspace, table), shape -> Mapping.of(shape, type));
   }
 
   public <T> TableBuilder<T> table(String keyspace, String table, EntityMapper<T> mapper) {
-    return new TableBuilder<>(
-        unopened(keyspace, table), timestamps, shape -> Mapping.of(shape, mapper));
+    return new TableBuilder<>(opener(keyspace, table), shape -> Mapping.of(shape, mapper));
   }
 
   /** A table of groups or timelines, which the library creates. Names are taken exactly. */
   public WideRowsBuilder wideRows(String keyspace, String table) {
-    return new WideRowsBuilder(
-        (member, value, layout) ->
-            new WideRowTable(session, options, timestamps, keyspace, table, member, value, layout));
+    return new WideRowsBuilder(session, options, timestamps, keyspace, table);
   }
 
   /**
@@ -73,20 +66,10 @@ public final class Widerow {
    * With each container's rows spread over {@code shards} partitions, for very large containers.
    */
   public IndexedCollections collections(String keyspace, String table, int shards) {
-    return new IndexedCollections(
-        indexes -> {
-          Ddl ddl =
-              new Ddl(
-                  session, Environment.system(options.clock()), keyspace, options.createsTables());
-          ddl.ensure(
-              List.of(new HelperTable(table, HelperTable.Kind.ITEMS)),
-              HelperTable.DEFAULT_GC_GRACE_SECONDS);
-          return unopened(keyspace, table).get().open(indexes, timestamps);
-        },
-        shards);
+    return new IndexedCollections(session, options, timestamps, keyspace, table, shards);
   }
 
-  private Supplier<Engine.Unopened> unopened(String keyspace, String table) {
-    return () -> new Engine.Unopened(session, options, keyspace, table);
+  private Supplier<TableOpener> opener(String keyspace, String table) {
+    return () -> new TableOpener(session, options, timestamps, keyspace, table);
   }
 }

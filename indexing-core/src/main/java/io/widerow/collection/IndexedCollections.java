@@ -1,17 +1,19 @@
 package io.widerow.collection;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.widerow.index.Index;
+import io.widerow.config.Options;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.index.Documents;
+import io.widerow.maintenance.Maintenance;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +25,26 @@ public final class IndexedCollections implements AutoCloseable {
   private final ItemTable items;
 
   /** Applications call {@code Widerow.collections}. */
-  public IndexedCollections(Function<List<Index>, Engine> opener, int shards) {
-    items = new ItemTable(opener.apply(ItemTable.indexes(shards)));
+  public IndexedCollections(
+      CqlSession session,
+      Options options,
+      LongSupplier timestamps,
+      String keyspace,
+      String table,
+      int shards) {
+    this(ItemTable.open(session, options, timestamps, keyspace, table, shards));
+  }
+
+  private IndexedCollections(ItemTable items) {
+    this.items = items;
+  }
+
+  public IndexedCollections withTtl(Duration ttl) {
+    return new IndexedCollections(items.withTtl(ttl));
+  }
+
+  public Maintenance maintenance() {
+    return items.engine().maintenance();
   }
 
   /** The collection {@code name} of {@code owner}, which may be an item's id or any other text. */
@@ -108,7 +128,7 @@ public final class IndexedCollections implements AutoCloseable {
 
   /** Waits for the writes started so far, and for their clean-up. */
   public void flush() {
-    Futures.await(() -> items.engine().writer().flush());
+    Futures.await(() -> items.engine().flush());
   }
 
   @Override

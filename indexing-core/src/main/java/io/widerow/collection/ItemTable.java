@@ -2,18 +2,24 @@ package io.widerow.collection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import io.widerow.config.Options;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
+import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.Ddl;
+import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.PreparedFind;
+import io.widerow.internal.engine.TableOpener;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Change;
@@ -28,12 +34,14 @@ import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import io.widerow.query.Query;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Items as entities of the engine: their columns, their two indexes, and the changes to them. */
@@ -49,6 +57,7 @@ final class ItemTable {
   private record Membership(Set<Container> containers) {}
 
   private final Engine engine;
+  private final WriteSettings settings;
   private final TableShape shape;
   private final Column properties;
   private final Column containers;
@@ -56,7 +65,8 @@ final class ItemTable {
   private final Mapping<Contents> contents;
   private final Mapping<Membership> membership;
 
-  ItemTable(Engine engine) {
+  private ItemTable(Engine engine, WriteSettings settings) {
+    this.settings = settings;
     this.engine = engine;
     shape = engine.shape();
     properties = shape.column(PROPERTIES);
@@ -66,7 +76,29 @@ final class ItemTable {
     membership = Mapping.of(shape, Membership.class);
   }
 
-  static List<Index> indexes(int shards) {
+  /** Creates or validates the table and its indexes. Blocks. */
+  static ItemTable open(
+      CqlSession session,
+      Options options,
+      LongSupplier timestamps,
+      String keyspace,
+      String table,
+      int shards) {
+    List<Index> indexes = indexes(shards);
+    new Ddl(session, Environment.system(options.clock()), keyspace, options.createsTables())
+        .ensure(
+            List.of(new HelperTable(table, HelperTable.Kind.ITEMS)),
+            HelperTable.DEFAULT_GC_GRACE_SECONDS);
+    return new ItemTable(
+        new TableOpener(session, options, timestamps, keyspace, table).open(indexes),
+        WriteSettings.DEFAULTS);
+  }
+
+  ItemTable withTtl(Duration ttl) {
+    return new ItemTable(engine, settings.withTtl(ttl));
+  }
+
+  private static List<Index> indexes(int shards) {
     KeyPart container = KeyPart.elements(CONTAINERS);
     Layout layout = Layout.byValue().sharded(shards);
     return List.of(
@@ -122,8 +154,7 @@ final class ItemTable {
     return Futures.call(
         () ->
             engine.write(
-                new Change(kind, key(id), edits.get(), engine.shape().defaultTtl()),
-                WriteSettings.DEFAULTS));
+                new Change(kind, key(id), edits.get(), settings.ttlOn(engine.shape())), settings));
   }
 
   CompletableFuture<Optional<Item>> get(String id) {

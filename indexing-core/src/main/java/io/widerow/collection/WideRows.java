@@ -11,6 +11,7 @@ import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import io.widerow.query.Query;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -65,7 +66,15 @@ public final class WideRows<M, V> {
   }
 
   public CompletionStage<Boolean> containsAsync(String row, M member) {
-    return Futures.call(() -> table.contains(row, member));
+    return Futures.call(() -> table.get(row, member)).thenApply(Optional::isPresent);
+  }
+
+  public Optional<Entry<M, V>> get(String row, M member) {
+    return Futures.await(() -> getAsync(row, member));
+  }
+
+  public CompletionStage<Optional<Entry<M, V>>> getAsync(String row, M member) {
+    return Futures.call(() -> table.get(row, member)).thenApply(cells -> cells.map(reader));
   }
 
   /** The whole row in ascending order, which for a timeline is oldest first. */

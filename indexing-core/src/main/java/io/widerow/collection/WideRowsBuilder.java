@@ -3,10 +3,12 @@ package io.widerow.collection;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.google.common.primitives.Primitives;
+import io.widerow.config.Options;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Layout;
 import io.widerow.internal.engine.WideRowTable;
@@ -18,6 +20,7 @@ import io.widerow.internal.entity.TableShape;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,17 +45,21 @@ public final class WideRowsBuilder {
           DataTypes.BLOB,
           DataTypes.INET);
 
-  /** Opens the table once its types and layout are known. Not for applications to implement. */
-  public interface Opener {
-    WideRowTable open(DataType member, DataType value, Layout layout);
-  }
-
-  private final Opener opener;
+  private final CqlSession session;
+  private final Options options;
+  private final LongSupplier timestamps;
+  private final String keyspace;
+  private final String name;
   private Layout layout = Layout.byValue();
 
   /** Applications call {@code Widerow.wideRows}. */
-  public WideRowsBuilder(Opener opener) {
-    this.opener = opener;
+  public WideRowsBuilder(
+      CqlSession session, Options options, LongSupplier timestamps, String keyspace, String table) {
+    this.session = session;
+    this.options = options;
+    this.timestamps = timestamps;
+    this.keyspace = keyspace;
+    this.name = table;
   }
 
   /**
@@ -84,7 +91,8 @@ public final class WideRowsBuilder {
 
   private <M, V> WideRows<M, V> open(
       DataType member, Class<M> memberType, DataType value, Class<V> valueType) {
-    WideRowTable table = opener.open(member, value, layout);
+    WideRowTable table =
+        new WideRowTable(session, options, timestamps, keyspace, name, member, value, layout);
     Function<Cells, @Nullable M> members = reader(table.shape(), WideRowTable.MEMBER, memberType);
     Function<Cells, @Nullable V> values =
         valueType == Void.class

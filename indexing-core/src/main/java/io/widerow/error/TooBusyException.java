@@ -7,4 +7,10 @@ public final class TooBusyException extends WiderowException {
   public TooBusyException(String message) {
     super(message);
   }
+
+  /** Has no stack trace, since a flood of refused calls must not itself fill the heap. */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
+  }
 }

@@ -42,7 +42,7 @@ public record Description(List<Sized> indexes, List<String> cql) {
                       + " rows, "
                       + partition.bytes
                       + " bytes, from "
-                      + Display.shortened(partition.firstKey)));
+                      + ReportText.shortened(partition.firstKey)));
     }
     lines.addAll(cql);
     return String.join("\n", lines);

@@ -8,7 +8,7 @@ public final class DuplicatesException extends WiderowException {
 
   private final Report report;
 
-  DuplicatesException(String index, Report report) {
+  public DuplicatesException(String index, Report report) {
     super(
         "Unique index "
             + index

@@ -1,13 +1,6 @@
 package io.widerow.maintenance;
 
-import io.widerow.error.InvalidInputException;
-import io.widerow.error.WiderowException;
-import io.widerow.internal.async.Futures;
-import io.widerow.internal.entity.EntityKey;
-import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.key.Bytes;
 import java.io.Serializable;
-import java.util.concurrent.CompletionException;
 
 /**
  * Something amiss with one index row or entity. It holds the table's data, so keep it out of logs.
@@ -18,7 +11,7 @@ import java.util.concurrent.CompletionException;
 public record Finding(Kind kind, String index, String entity, String detail)
     implements Serializable {
 
-  /** Repair mends the first four. */
+  /** Repair fixes the first four. */
   public enum Kind {
     /** A row that an entity needs is absent, or will expire too soon: queries miss the entity. */
     MISSING,
@@ -36,32 +29,14 @@ public record Finding(Kind kind, String index, String entity, String detail)
     PENDING
   }
 
-  static Finding ofKey(Kind kind, BoundIndex index, EntityKey entity, Bytes key) {
-    return new Finding(
-        kind, index.name(), Display.entity(index.shape(), entity), Display.key(index, key));
-  }
-
-  /** Rethrows a failure that is not the fault of the entity's values. */
-  static Finding unindexable(BoundIndex index, EntityKey entity, Throwable failure) {
-    Throwable cause = Futures.cause(failure);
-    if (!(cause instanceof InvalidInputException) && cause.getClass() != WiderowException.class) {
-      throw new CompletionException(cause);
-    }
-    return new Finding(
-        Kind.UNINDEXABLE,
-        index.name(),
-        Display.entity(index.shape(), entity),
-        String.valueOf(cause.getMessage()));
-  }
-
   @Override
   public String toString() {
-    return Display.name(kind)
+    return ReportText.name(kind)
         + " in "
         + index
         + ": "
-        + Display.shortened(entity)
+        + ReportText.shortened(entity)
         + " "
-        + Display.shortened(detail);
+        + ReportText.shortened(detail);
   }
 }

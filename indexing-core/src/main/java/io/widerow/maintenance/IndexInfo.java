@@ -21,7 +21,7 @@ public record IndexInfo(
     return "%s: %s%s, version %s, in %s"
         .formatted(
             name(),
-            Display.name(state),
+            ReportText.name(state),
             state == IndexState.WRITE_ONLY ? " (" + (int) (100 * built) + "% built)" : "",
             version,
             table);

@@ -52,31 +52,31 @@ public record Inspection(
     List<String> lines =
         Lists.newArrayList("entity " + key, "  " + (row == null ? "no such row" : row));
     for (InIndex index : indexes) {
-      lines.add("index " + index.name + " (" + Display.name(index.state) + ")");
+      lines.add("index " + index.name + " (" + ReportText.name(index.state) + ")");
       if (index.floor != null) {
-        lines.add("  ledger floor  " + Display.time(index.floor));
+        lines.add("  ledger floor  " + ReportText.time(index.floor));
       }
-      index.intents.forEach(intent -> lines.add("  ledger intent " + Display.time(intent)));
+      index.intents.forEach(intent -> lines.add("  ledger intent " + ReportText.time(intent)));
       index.records.forEach(
           entry ->
               lines.add(
                   "  ledger record "
-                      + Display.time(entry.version)
+                      + ReportText.time(entry.version)
                       + " "
                       + (entry.keys.isEmpty()
                           ? "no keys"
-                          : Display.shortened(String.join(" ", entry.keys)))));
+                          : ReportText.shortened(String.join(" ", entry.keys)))));
       index.rows.forEach(stored -> lines.add("  index row     " + line(stored)));
     }
     return String.join("\n", lines);
   }
 
   private static String line(Row row) {
-    return (row.version == null ? "absent" : Display.time(row.version))
+    return (row.version == null ? "absent" : ReportText.time(row.version))
         + " "
-        + Display.shortened(row.key)
+        + ReportText.shortened(row.key)
         + (row.ttl == 0 ? "" : ", expires in " + row.ttl + " s")
-        + (row.confirmed == null ? "" : ", confirmed " + Display.shortened(row.confirmed))
-        + (row.problem == null ? "" : " <- " + Display.name(row.problem));
+        + (row.confirmed == null ? "" : ", confirmed " + ReportText.shortened(row.confirmed))
+        + (row.problem == null ? "" : " <- " + ReportText.name(row.problem));
   }
 }

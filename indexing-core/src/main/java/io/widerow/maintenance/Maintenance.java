@@ -1,112 +1,90 @@
 package io.widerow.maintenance;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.widerow.error.IndexNotReadyException;
-import io.widerow.error.InvalidInputException;
-import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
-import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.catalog.Catalog;
-import io.widerow.internal.catalog.IndexEntry;
-import io.widerow.internal.catalog.PendingDrops;
-import io.widerow.internal.engine.Engine;
-import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.index.IndexSet;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
 
 /**
- * Adds, checks, mends and drops the indexes of a live table. Immutable and thread-safe. Its methods
- * block, are safe under traffic, and can be called again after a failure, an interrupt or a kill.
+ * Adds, checks, repairs and drops the indexes of a live table. Get one from {@code
+ * IndexedTable.maintenance()}; it is not meant to be extended.
+ *
+ * <p>Immutable and thread-safe. Its methods block, are safe under traffic, and can be called again
+ * after a failure, an interrupt or a kill. Each throws {@link
+ * io.widerow.error.RequestFailedException} if Cassandra keeps failing, and those that write throw
+ * {@link IllegalStateException} on a table that is closed or read-only.
  */
-public final class Maintenance {
-  private static final int MAX_PARALLELISM = 256;
-  private static final int MAX_PAGE_SIZE = 10_000;
-
-  private final Engine engine;
-  private final ScanOptions pace;
-
-  /** For the library's own use; call {@code IndexedTable.maintenance()}. */
-  public Maintenance(Engine engine) {
-    this(engine, ScanOptions.DEFAULT);
-  }
-
-  private Maintenance(Engine engine, ScanOptions pace) {
-    this.engine = engine;
-    this.pace = pace;
-  }
-
-  /** A view that scans this many token ranges at a time. The default is 4. */
-  public Maintenance withParallelism(int ranges) {
-    checkArgument(
-        ranges >= 1 && ranges <= MAX_PARALLELISM,
-        "Parallelism must be from 1 to %s, not %s",
-        MAX_PARALLELISM,
-        ranges);
-    return new Maintenance(engine, pace.limitedTo(ranges, pace.pageSize(), pace.rowsPerSecond()));
-  }
-
-  /** A view that holds this many rows of each range at a time. The default is 500. */
-  public Maintenance withPageSize(int rows) {
-    checkArgument(
-        rows >= 1 && rows <= MAX_PAGE_SIZE,
-        "The page size must be from 1 to %s, not %s",
-        MAX_PAGE_SIZE,
-        rows);
-    return new Maintenance(engine, pace.limitedTo(pace.parallelism(), rows, pace.rowsPerSecond()));
-  }
-
-  /** A view that scans at most this many rows a second. By default there is no limit. */
-  public Maintenance withRateLimit(int rowsPerSecond) {
-    checkArgument(rowsPerSecond > 0, "The rate limit must be positive, not %s", rowsPerSecond);
-    return new Maintenance(
-        engine, pace.limitedTo(pace.parallelism(), pace.pageSize(), rowsPerSecond));
-  }
-
-  /** A view that tells the share done, from 0 to 1: one call at a time, on no driver thread. */
-  public Maintenance withProgress(DoubleConsumer listener) {
-    return new Maintenance(engine, pace.reportingTo(requireNonNull(listener)));
-  }
-
-  /** A view that builds, verifies and repairs one range, so that processes can share the work. */
-  public Maintenance within(TokenRange range) {
-    return new Maintenance(engine, pace.within(requireNonNull(range)));
-  }
+public abstract class Maintenance {
+  /** For the library's implementation. */
+  protected Maintenance() {}
 
   /**
-   * Writes nothing.
+   * Returns a view that scans several token ranges at a time.
    *
-   * @throws io.widerow.error.SchemaException if the table cannot have such an index
+   * @param ranges from 1 to 256; the default is 4
+   * @return the view
    */
-  public void check(Index index) {
-    engine.catalog().check(index);
-  }
+  public abstract Maintenance withParallelism(int ranges);
 
   /**
-   * Puts the index in the catalog, write-only, unless it is there. Running writers learn of it
+   * Returns a view with another limit on the rows of each range that are in memory at a time.
+   *
+   * @param rows from 1 to 10,000; the default is 500
+   * @return the view
+   */
+  public abstract Maintenance withPageSize(int rows);
+
+  /**
+   * Returns a view whose scans are slowed, to leave the cluster to the application.
+   *
+   * @param rowsPerSecond a positive limit; by default there is none
+   * @return the view
+   */
+  public abstract Maintenance withRateLimit(int rowsPerSecond);
+
+  /**
+   * Returns a view that reports its progress.
+   *
+   * @param listener given the share done, from 0 to 1: one call at a time, on no driver thread. If
+   *     it throws, the scan stops with that exception.
+   * @return the view
+   */
+  public abstract Maintenance withProgress(DoubleConsumer listener);
+
+  /**
+   * Returns a view that builds, verifies and repairs a part of the table, so that processes can
+   * share the work.
+   *
+   * @param range the part
+   * @return the view
+   */
+  public abstract Maintenance within(TokenRange range);
+
+  /**
+   * Checks that the table can have an index. Sends no request.
+   *
+   * @param index the definition
+   * @throws io.widerow.error.SchemaException if it cannot
+   */
+  public abstract void check(Index index);
+
+  /**
+   * Puts an index in the catalog, write-only, unless it is there. Running writers learn of it
    * within their lease.
    *
+   * @param index the definition
    * @throws io.widerow.error.SchemaException if an index of that name has another definition
    */
-  public void declare(Index index) {
-    engine.checkWritable();
-    if (catalog().named(index.name()).stream()
-        .allMatch(entry -> entry.state() == IndexState.DROPPING)) {
-      new Drop(engine, pace.reportingTo(fraction -> {})).finish(index.name());
-    }
-    engine.catalog().declare(List.of(index));
-    Futures.await(engine.lease()::renew);
-  }
+  public abstract void declare(Index index);
 
-  /** {@link #declare} and then {@link #build}. */
+  /**
+   * Calls {@link #declare} and then {@link #build}.
+   *
+   * @param index the definition
+   * @return what the build met
+   */
   @CanIgnoreReturnValue
   public Report add(Index index) {
     declare(index);
@@ -114,161 +92,102 @@ public final class Maintenance {
   }
 
   /**
-   * Waits until every writer knows of the index, backfills what no earlier call has, and makes it
-   * ready if that completes the table. Then drops the version that it replaces, if any. An entity
-   * too big to index is reported and left out. On a ready index it scans nothing.
+   * Waits until every writer knows of an index, backfills what no earlier call has, and makes the
+   * index ready if that completes the table. Then drops the version that it replaces, if any. Scans
+   * the table once, or twice for a unique index, and not at all for a ready one.
    *
+   * @param name the index
+   * @return what the build met; an entity too big to index is reported and left out
    * @throws DuplicatesException if the index is unique and entities share a value
+   * @throws io.widerow.error.InvalidInputException if there is no such index
    */
   @CanIgnoreReturnValue
-  public Report build(String name) {
-    engine.checkWritable();
-    Catalog.Listing listing = catalog();
-    IndexEntry entry =
-        Streams.findLast(
-                listing.named(name).stream()
-                    .filter(version -> version.state() != IndexState.DROPPING))
-            .orElseThrow(() -> unknown(name, listing));
-    Report report =
-        entry.state() == IndexState.READY ? Report.EMPTY : new Build(engine, entry, pace).run();
-    Futures.await(engine.lease()::renew);
-    new Drop(engine, pace.reportingTo(fraction -> {})).finish(name);
-    return report;
-  }
+  public abstract Report build(String name);
 
   /**
    * Builds a new definition beside the index of the same name, which serves queries until the two
-   * are swapped. Applications that still declare the old definition go on working.
+   * are swapped. Applications that still declare the old definition go on working. Costs a {@link
+   * #build} and a {@link #drop}.
+   *
+   * @param index the new definition
+   * @return what the build met
    */
   @CanIgnoreReturnValue
-  public Report replace(Index index) {
-    engine.checkWritable();
-    engine.catalog().addVersion(index);
-    return build(index.name());
-  }
+  public abstract Report replace(Index index);
 
   /**
-   * Stops queries and then writes of the index, waiting out other clients' leases for each, and
-   * removes its rows and ledger cells. An application that still declares it adds it again.
+   * Stops queries and then writes of an index, waiting out other clients' leases for each, and
+   * removes its rows and ledger cells. Scans the ledger. An application that still declares the
+   * index adds it again.
+   *
+   * @param name the index
+   * @throws io.widerow.error.InvalidInputException if there is no such index
    */
-  public void drop(String name) {
-    engine.checkWritable();
-    Catalog.Listing listing = engine.catalog().markDropping(name);
-    if (!new Drop(engine, pace).finish(name) && listing.named(name).isEmpty()) {
-      throw unknown(name, listing);
-    }
-  }
-
-  /** Every version of every index, oldest first. Scans nothing. */
-  public List<IndexInfo> list() {
-    return catalog().entries().stream().map(this::info).toList();
-  }
-
-  /** The names of the indexes whose drop was begun and not finished. */
-  public List<String> unfinishedDrops() {
-    return Stream.concat(
-            catalog().entries().stream()
-                .filter(entry -> entry.state() == IndexState.DROPPING)
-                .map(IndexEntry::name),
-            engine.catalog().pendingDropNotes().stream().map(PendingDrops.Note::name))
-        .distinct()
-        .toList();
-  }
-
-  /** {@link #list}, with the CQL and the largest partitions. Scans every index. */
-  public Description describe() {
-    List<IndexEntry> entries = catalog().entries();
-    IndexSet view = view();
-    List<Description.Sized> sized = new ArrayList<>();
-    for (IndexEntry entry : entries) {
-      BoundIndex index = view.byId(entry.id());
-      if (index != null) {
-        sized.add(
-            Sizes.measure(engine, index, info(entry), pace.step(sized.size(), entries.size())));
-      }
-    }
-    return new Description(List.copyOf(sized), engine.catalog().schemaCql(List.of()));
-  }
-
-  /** Compares the named indexes, or all that are ready, with the table. Writes nothing. */
-  public Report verify(String... names) {
-    return new Audit(engine, ready(names), false).run(pace);
-  }
+  public abstract void drop(String name);
 
   /**
-   * Verifies, and mends what it finds. Reports what it found; one mend can cure several findings.
+   * Reads the catalog. Scans nothing.
+   *
+   * @return every version of every index, oldest first
+   */
+  public abstract List<IndexInfo> list();
+
+  /**
+   * Finds the drops that were begun and not finished. Call {@link #drop} again for each.
+   *
+   * @return the names of their indexes
+   */
+  public abstract List<String> unfinishedDrops();
+
+  /**
+   * Measures the indexes, by a scan of each.
+   *
+   * @return {@link #list}, with the CQL of the helper tables and the largest partitions
+   */
+  public abstract Description describe();
+
+  /**
+   * Compares indexes with the table. Scans both once, and again if they differ. Writes nothing.
+   *
+   * @param names the indexes; none means all that are ready
+   * @return the differences
+   * @throws io.widerow.error.IndexNotReadyException if a named index is not ready
+   */
+  public abstract Report verify(String... names);
+
+  /**
+   * Verifies, and repairs what it finds. Also scans the ledger.
+   *
+   * @param names the indexes; none means all that are ready
+   * @return what it found before the repairs, one of which can cure several findings
+   * @throws io.widerow.error.IndexNotReadyException if a named index is not ready
    */
   @CanIgnoreReturnValue
-  public Report repair(String... names) {
-    engine.checkWritable();
-    return new Audit(engine, ready(names), true).run(pace);
-  }
+  public abstract Report repair(String... names);
 
-  /** Brings every index in line with one entity, after a write that bypassed the library. */
+  /**
+   * Brings every index in line with one entity, after a write that bypassed the library. Costs
+   * about as much as a save.
+   *
+   * @param key the values of the entity's primary key
+   */
   public void reindex(Object... key) {
     Futures.await(() -> reindexAsync(key));
   }
 
-  public CompletionStage<Void> reindexAsync(Object... key) {
-    return Futures.call(() -> engine.reindex(engine.shape().key(key)));
-  }
+  /**
+   * Does {@link #reindex} without blocking.
+   *
+   * @param key the values of the entity's primary key
+   * @return a stage that completes when the indexes are in line
+   */
+  public abstract CompletionStage<Void> reindexAsync(Object... key);
 
-  /** The entity's row, its ledger and its index rows. Writes nothing. */
-  public Inspection inspect(Object... key) {
-    return Inspector.inspect(engine, view(), engine.shape().key(key));
-  }
-
-  private List<BoundIndex> ready(String... names) {
-    List<BoundIndex> ready =
-        view().all().stream().filter(index -> index.state() == IndexState.READY).toList();
-    for (String name : names) {
-      if (ready.stream().noneMatch(index -> index.name().equals(name))) {
-        Catalog.Listing listing = catalog();
-        throw listing.named(name).isEmpty()
-            ? unknown(name, listing)
-            : new IndexNotReadyException(
-                "Index "
-                    + name
-                    + " of "
-                    + engine.shape()
-                    + " is not ready, so it cannot be compared with the table");
-      }
-    }
-    return ready.stream()
-        .filter(index -> names.length == 0 || List.of(names).contains(index.name()))
-        .toList();
-  }
-
-  private IndexInfo info(IndexEntry entry) {
-    return new IndexInfo(
-        entry.definition(),
-        entry.version(),
-        entry.state(),
-        entry.table(),
-        entry.state() == IndexState.WRITE_ONLY
-            ? new Checkpoints(engine, entry.id()).fraction()
-            : 1);
-  }
-
-  private WiderowException unknown(String name, Catalog.Listing listing) {
-    return new InvalidInputException(
-        "Table "
-            + engine.shape()
-            + " has no index "
-            + name
-            + "; it has "
-            + listing.entries().stream()
-                .filter(entry -> entry.state() != IndexState.DROPPING)
-                .map(IndexEntry::name)
-                .distinct()
-                .toList());
-  }
-
-  private IndexSet view() {
-    return Futures.await(engine.lease()::renew);
-  }
-
-  private Catalog.Listing catalog() {
-    return Futures.await(engine.catalog()::read);
-  }
+  /**
+   * Reads everything that is stored about one entity. Writes nothing.
+   *
+   * @param key the values of the entity's primary key
+   * @return its row, its ledger and its index rows
+   */
+  public abstract Inspection inspect(Object... key);
 }

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a build, verify or repair met. Reports of different ranges add up with {@link #plus}.
@@ -18,7 +20,8 @@ public record Report(
     implements Serializable {
   public static final int MAX_EXAMPLES = 20;
 
-  static final Report EMPTY = new Report(0, 0, Map.of(), List.of());
+  /** The report of no work, from which a sum can start. */
+  public static final Report EMPTY = new Report(0, 0, Map.of(), List.of());
 
   public Report {
     counts = Maps.immutableEnumMap(counts);
@@ -35,10 +38,17 @@ public record Report(
   }
 
   public Report plus(Report other) {
-    Findings sum = new Findings();
-    sum.add(this);
-    sum.add(other);
-    return sum.report(entities + other.entities, indexRows + other.indexRows);
+    Map<Finding.Kind, Long> sums = new HashMap<>(counts);
+    other.counts.forEach((kind, count) -> sums.merge(kind, count, Long::sum));
+    List<Finding> kept =
+        Stream.of(Finding.Kind.values())
+            .flatMap(
+                kind ->
+                    Stream.concat(examples.stream(), other.examples.stream())
+                        .filter(example -> example.kind() == kind)
+                        .limit(MAX_EXAMPLES))
+            .toList();
+    return new Report(entities + other.entities, indexRows + other.indexRows, sums, kept);
   }
 
   /** The numbers alone, which are safe to log. */
@@ -50,7 +60,7 @@ public record Report(
         + (counts.isEmpty()
             ? "nothing amiss"
             : counts.entrySet().stream()
-                .map(count -> count.getValue() + " " + Display.name(count.getKey()))
+                .map(count -> count.getValue() + " " + ReportText.name(count.getKey()))
                 .collect(joining(", ")));
   }
 }

@@ -47,7 +47,8 @@ public record TokenRange(long after, long upTo) implements Serializable {
     return ranges;
   }
 
-  double width() {
+  /** Returns the number of tokens, which can exceed a {@code long}. */
+  public double width() {
     return (double) upTo - (double) after;
   }
 }

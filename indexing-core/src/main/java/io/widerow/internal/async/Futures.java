@@ -59,15 +59,15 @@ public final class Futures {
 
   /** Completes {@code target} as {@code source} completes. */
   public static <T> void forward(CompletableFuture<T> source, CompletableFuture<T> target) {
-    onDone(
-        source,
-        (value, failure) -> {
-          if (failure == null) {
-            target.complete(value);
-          } else {
-            target.completeExceptionally(failure);
-          }
-        });
+    onDone(source, (value, failure) -> complete(target, value, failure));
+  }
+
+  static <T> void complete(CompletableFuture<T> target, T value, @Nullable Throwable failure) {
+    if (failure == null) {
+      target.complete(value);
+    } else {
+      target.completeExceptionally(failure);
+    }
   }
 
   /** Repeats {@code step} while it answers true, on a stack that does not grow. */

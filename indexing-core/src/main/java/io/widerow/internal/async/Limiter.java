@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A semaphore that never blocks a thread: tasks wait their turn in order. */
 public final class Limiter {
+  private record Task(int weight, Runnable start) {}
+
   private final int permits;
   private final int maxWaiting;
-  private final Queue<Runnable> waiting = new ArrayDeque<>();
+  private final Queue<Task> waiting = new ArrayDeque<>();
   private int running;
   private boolean draining;
 
@@ -24,39 +26,43 @@ public final class Limiter {
 
   /** Runs {@code task} under a permit, which it holds until its future completes. */
   public <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> task) {
+    return run(1, task);
+  }
+
+  /**
+   * Runs {@code task} under several permits, or under all of them if it wants more than there are.
+   */
+  public <T> CompletableFuture<T> run(long wanted, Supplier<CompletableFuture<T>> task) {
+    int weight = (int) Math.min(wanted, permits);
     CompletableFuture<T> result = new CompletableFuture<>();
     Runnable start =
         () ->
             Futures.onDone(
                 Futures.call(task),
                 (value, failure) -> {
-                  release();
-                  if (failure == null) {
-                    result.complete(value);
-                  } else {
-                    result.completeExceptionally(failure);
-                  }
+                  release(weight);
+                  Futures.complete(result, value, failure);
                 });
     synchronized (this) {
-      if (running >= permits || !waiting.isEmpty()) {
+      if (weight > permits - running || !waiting.isEmpty()) {
         if (waiting.size() >= maxWaiting) {
           return failedFuture(
               new TooBusyException(
                   maxWaiting
                       + " operations are already waiting; let some finish before starting more"));
         }
-        waiting.add(start);
+        waiting.add(new Task(weight, start));
         return result;
       }
-      running++;
+      running += weight;
     }
     start.run();
     return result;
   }
 
-  private void release() {
+  private void release(int weight) {
     synchronized (this) {
-      running--;
+      running -= weight;
       // One thread drains, so that tasks which finish at once do not recurse.
       if (draining || waiting.isEmpty()) {
         return;
@@ -69,11 +75,12 @@ public final class Limiter {
   }
 
   private synchronized @Nullable Runnable takeNext() {
-    draining = running < permits && !waiting.isEmpty();
+    draining = !waiting.isEmpty() && waiting.element().weight <= permits - running;
     if (!draining) {
       return null;
     }
-    running++;
-    return waiting.remove();
+    Task next = waiting.remove();
+    running += next.weight;
+    return next.start;
   }
 }

@@ -8,18 +8,29 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Feeds a lazy source to asynchronous work from a blocking thread, a bounded number at a time. */
 public final class Window {
   private Window() {}
 
-  /**
-   * Returns the number of items. At the first failure it takes no more, waits for the work under
-   * way, and throws that failure.
-   */
+  /** As the other form, for items that each weigh 1. */
   @CanIgnoreReturnValue
   public static <T> long forEach(
       Iterator<? extends T> items, int width, Function<T, ? extends CompletionStage<?>> task) {
+    return forEach(items, width, item -> 1, task);
+  }
+
+  /**
+   * Keeps items that weigh {@code width} together under way, and returns their number. At the first
+   * failure it takes no more, waits for the work under way, and throws that failure.
+   */
+  @CanIgnoreReturnValue
+  public static <T> long forEach(
+      Iterator<? extends T> items,
+      int width,
+      ToLongFunction<T> weigher,
+      Function<T, ? extends CompletionStage<?>> task) {
     BlockingOperation.checkNotDriverThread();
     Semaphore room = new Semaphore(width);
     CompletableFuture<Void> firstFailure = new CompletableFuture<>();
@@ -29,12 +40,15 @@ public final class Window {
     long count = 0;
     try {
       while (!firstFailure.isDone() && items.hasNext()) {
-        if (held == 0) {
-          room.acquire(stride);
-          held = stride;
+        T item = items.next();
+        int weight = (int) Math.min(weigher.applyAsLong(item), width);
+        if (held < weight) {
+          int wanted = Math.min(Math.max(stride, weight - held), width - held);
+          room.acquire(wanted);
+          held += wanted;
         }
-        CompletableFuture<?> work = task.apply(items.next()).toCompletableFuture();
-        held--;
+        CompletableFuture<?> work = task.apply(item).toCompletableFuture();
+        held -= weight;
         count++;
         Futures.onDone(
             work,
@@ -42,7 +56,7 @@ public final class Window {
               if (failure != null) {
                 firstFailure.completeExceptionally(failure);
               }
-              room.release();
+              room.release(weight);
             });
       }
     } catch (InterruptedException e) {

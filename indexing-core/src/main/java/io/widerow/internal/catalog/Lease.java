@@ -1,5 +1,6 @@
 package io.widerow.internal.catalog;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -131,7 +132,8 @@ public final class Lease implements IndexSet.Source {
         });
   }
 
-  private IndexSet adopt(Catalog.Listing listing, long validUntil) {
+  private synchronized IndexSet adopt(Catalog.Listing listing, long validUntil) {
+    checkState(!released, "%s has been closed", shape.get());
     TableShape latest = shape.refresh();
     IndexSet set = view.join();
     if (listing.entries().equals(entries) && latest.equals(set.shape())) {
@@ -171,12 +173,17 @@ public final class Lease implements IndexSet.Source {
             });
   }
 
+  /** Stops renewing the lease and ends the view. The stored lease is left to expire. */
+  public synchronized void abandon() {
+    released = true;
+    view.join().extendTo(environment.nanoTime());
+  }
+
   /** Ends the lease, so that nobody waits for it. If that fails it expires by itself. */
   public CompletableFuture<Void> release() {
+    abandon();
     return oneAtATime.run(
         () -> {
-          released = true;
-          view.join().extendTo(environment.nanoTime());
           return !writes || requests.session().isClosed()
               ? Futures.done()
               : state.remove(TOPIC, client).exceptionally(failure -> null);

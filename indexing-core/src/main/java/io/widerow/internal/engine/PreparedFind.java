@@ -133,7 +133,7 @@ public record PreparedFind<T>(
               most == Long.MAX_VALUE,
               "A query with a limit cannot be paged; the page size is the limit");
           return start(finder, columns, cursor)
-              .thenCompose(scan -> scan.page(size, source.options().scanBudget(), reader));
+              .thenCompose(scan -> scan.page(size, source.scanBudget(), reader));
         });
   }
 

@@ -1,6 +1,5 @@
 package io.widerow.internal.engine;
 
-import io.widerow.config.Options;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.read.Finder;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +9,8 @@ import java.util.function.Function;
 public interface QuerySource {
   TableShape shape();
 
-  Options options();
+  /** The index rows that one page may discard. */
+  int scanBudget();
 
   /** Runs one step of a query, when there is room for it. */
   <T> CompletableFuture<T> query(Function<Finder, CompletableFuture<T>> step);

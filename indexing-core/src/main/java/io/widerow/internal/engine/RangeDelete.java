@@ -6,29 +6,31 @@ import com.google.common.collect.Lists;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.cql.Partitions;
-import io.widerow.internal.entity.Change;
+import io.widerow.internal.cql.Requests;
 import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes a partition, or a range of one, entity by entity, so that each leaves its indexes. */
-public final class RangeDelete {
+final class RangeDelete {
   private RangeDelete() {}
 
-  /** All deletes have one timestamp, as the one CQL statement would. Gives how many there were. */
-  public static CompletableFuture<Long> run(
-      Engine engine,
-      WriteSettings settings,
+  /** Gives each entity to {@code delete}, and returns how many there were. */
+  static CompletableFuture<Long> run(
+      Requests requests,
+      TableShape shape,
       List<Object> keyPrefix,
       @Nullable Object from,
-      @Nullable Object to) {
-    engine.checkWritable();
-    TableShape shape = engine.shape();
+      @Nullable Object to,
+      long timestamp,
+      Function<EntityKey, CompletableFuture<Void>> delete) {
     int longest = shape.primaryKey().size() - (from == null && to == null ? 0 : 1);
     if (keyPrefix.size() < shape.partitionKey().size() || keyPrefix.size() > longest) {
       throw new InvalidInputException(
@@ -42,24 +44,23 @@ public final class RangeDelete {
     List<Partitions.Bound> bounds = new ArrayList<>();
     addBound(shape, prefix.size(), ">=", from, bounds);
     addBound(shape, prefix.size(), "<", to, bounds);
-    long timestamp = engine.timestampFor(settings);
+
     AtomicLong count = new AtomicLong();
     return Partitions.forEachPage(
-            engine.requests(),
+            requests,
             shape,
             prefix,
             bounds,
             keys -> {
               count.addAndGet(keys.size());
-              return Futures.all(
-                  keys.stream().map(key -> engine.write(Change.delete(key), timestamp)).toList());
+              return Futures.all(keys.stream().map(delete).toList());
             })
         // Not by a partition tombstone, which could take a concurrent write behind its indexes'
         // back.
         .thenCompose(
             done ->
                 bounds.isEmpty() && prefix.size() == shape.partitionKey().size()
-                    ? Partitions.clearStatics(engine.requests(), shape, prefix, timestamp)
+                    ? Partitions.clearStatics(requests, shape, prefix, timestamp)
                     : Futures.done())
         .thenApply(done -> count.get());
   }

@@ -7,19 +7,17 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.widerow.config.Options;
+import io.widerow.config.WiderowListener.Operation;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
+import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.WideRowCatalog;
-import io.widerow.internal.cql.CqlStore;
-import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
-import io.widerow.internal.cql.Requests;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
@@ -31,16 +29,19 @@ import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.read.Finder;
+import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Slice;
-import io.widerow.internal.write.Timestamps;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.store.Store;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,24 +54,25 @@ public final class WideRowTable implements QuerySource {
   public static final String VALUE = "value";
 
   private final TableShape shape;
-  private final Options options;
-  private final Timestamps timestamps;
-  private final WriteContext context;
+  private final int scanBudget;
+  private final LongSupplier timestamps;
+  private final Store store;
   private final BoundIndex index;
   private final Finder finder;
-  private final Limiter operations;
+  private final Operations operations;
+  private final Limiter writes;
 
   /** Creates or validates the table. Blocks. */
   public WideRowTable(
       CqlSession session,
       Options options,
-      Timestamps timestamps,
+      LongSupplier timestamps,
       String keyspace,
       String table,
       DataType member,
       DataType value,
       Layout layout) {
-    this.options = options;
+    this.scanBudget = options.scanBudget();
     this.timestamps = timestamps;
     List<Column> columns =
         List.of(
@@ -85,8 +87,7 @@ public final class WideRowTable implements QuerySource {
             HelperTable.DEFAULT_GC_GRACE_SECONDS,
             0,
             new Values(session.getContext().getCodecRegistry()));
-    Environment environment = Environment.system(options.clock());
-    Requests requests = new Requests(session, shape, options, environment);
+    TableWiring wiring = new TableWiring(session, options, () -> shape);
     Index definition =
         Index.named("wide_rows")
             .partitionBy(ROW)
@@ -95,22 +96,12 @@ public final class WideRowTable implements QuerySource {
             .coveringAll()
             .build();
     index =
-        WideRowCatalog.open(
-            requests,
-            new Ddl(session, environment, keyspace, options.createsTables()),
-            shape,
-            definition,
-            List.of(MEMBER, VALUE));
-    context =
-        new WriteContext(
-            new RetryingStore(new CqlStore(requests, () -> shape), environment),
-            environment,
-            options);
+        WideRowCatalog.open(wiring.requests, wiring.ddl, shape, definition, List.of(MEMBER, VALUE));
+    store = wiring.store;
     CompletableFuture<IndexSet> fixed = completedFuture(new IndexSet(shape, List.of(index), 0));
-    finder =
-        new Finder(
-            context.store(), () -> fixed, (stale, entity, key, version) -> {}, options.listener());
-    operations = new Limiter(options.maxUnsweptWrites(), options.maxWaitingOperations());
+    finder = wiring.readOnlyFinder(() -> fixed);
+    operations = new Operations(shape.toString(), wiring.options, true);
+    writes = new Limiter(options.maxUnsweptWrites(), options.maxWaitingOperations());
   }
 
   @Override
@@ -119,8 +110,8 @@ public final class WideRowTable implements QuerySource {
   }
 
   @Override
-  public Options options() {
-    return options;
+  public int scanBudget() {
+    return scanBudget;
   }
 
   public Set<Column> storedColumns() {
@@ -129,7 +120,7 @@ public final class WideRowTable implements QuerySource {
 
   @Override
   public <T> CompletableFuture<T> query(Function<Finder, CompletableFuture<T>> step) {
-    return operations.run(() -> step.apply(finder));
+    return operations.read(Operation.QUERY, () -> step.apply(finder));
   }
 
   /** In a bucketed layout the directory entry goes first, so that no row is ever out of reach. */
@@ -138,12 +129,12 @@ public final class WideRowTable implements QuerySource {
     Column column = shape.column(VALUE);
     Change.Edit edit = Change.Edit.set(column, shape.encode(column, value));
     Bytes key = keyOf(cells);
-    long timestamp = timestamps.next();
-    Cells stored =
-        new Change(Change.Kind.SAVE, cells.key(shape), List.of(edit), ttl)
-            .applyTo(new EntityState(true, cells, Map.of()), shape, timestamp)
-            .cells();
+    long timestamp = timestamps.getAsLong();
+    Change change = new Change(Change.Kind.SAVE, cells.key(shape), List.of(edit), ttl);
+    Cells stored = change.applyTo(new EntityState(true, cells, Map.of()), shape, timestamp).cells();
     return write(
+        Operation.SAVE,
+        change.bytes(),
         timestamp,
         index.placement().isBucketed()
             ? List.of(new Mutation.PutRow(index.directoryRow(key), timestamp, 0))
@@ -152,25 +143,29 @@ public final class WideRowTable implements QuerySource {
   }
 
   public CompletableFuture<Void> remove(String row, Object member) {
-    long timestamp = timestamps.next();
+    long timestamp = timestamps.getAsLong();
     return write(
-        timestamp, List.of(), new Mutation.DeleteRow(rowOf(keyOf(cells(row, member))), timestamp));
+        Operation.DELETE,
+        0,
+        timestamp,
+        List.of(),
+        new Mutation.DeleteRow(rowOf(keyOf(cells(row, member))), timestamp));
   }
 
-  public CompletableFuture<Boolean> contains(String row, Object member) {
+  public CompletableFuture<Optional<Cells>> get(String row, Object member) {
     Slice slice = Slice.of(rowOf(keyOf(cells(row, member))));
     return operations
-        .run(() -> context.store().readSlices(List.of(slice)).get(0))
-        .thenApply(rows -> !rows.isEmpty());
+        .read(Operation.GET, () -> store.readSlices(List.of(slice)).get(0))
+        .thenApply(rows -> rows.stream().findFirst().map(IndexRow::confirmed).map(index::unpack));
   }
 
-  private CompletableFuture<Void> write(long timestamp, List<Mutation> before, Mutation mutation) {
-    return operations.run(
+  private CompletableFuture<Void> write(
+      Operation operation, long bytes, long timestamp, List<Mutation> before, Mutation mutation) {
+    Supplier<CompletableFuture<Void>> send =
         () ->
-            context
-                .store()
+            store
                 .write(before)
-                .thenCompose(done -> context.store().write(List.of(mutation)))
+                .thenCompose(done -> store.write(List.of(mutation)))
                 .exceptionallyCompose(
                     failure ->
                         failedFuture(
@@ -178,7 +173,8 @@ public final class WideRowTable implements QuerySource {
                                 RetryingStore.has(
                                     failure, RequestFailedException.Reason.UNKNOWN_OUTCOME),
                                 timestamp,
-                                Futures.cause(failure)))));
+                                Futures.cause(failure))));
+    return operations.write(operation, bytes, () -> writes.run(1 + bytes / 4096, send));
   }
 
   private Cells cells(String row, Object member) {

@@ -74,6 +74,15 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
     return new Change(kind, key, edits, seconds);
   }
 
+  /** The size of the values that it carries. */
+  public long bytes() {
+    long bytes = key.encoded().length();
+    for (Edit edit : edits) {
+      bytes += edit.value() == null ? 0 : edit.value().remaining();
+    }
+    return bytes;
+  }
+
   public boolean touchesAny(Set<Column> columns) {
     for (Edit edit : edits) {
       if (columns.contains(edit.column)) {

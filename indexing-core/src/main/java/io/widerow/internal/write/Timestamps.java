@@ -23,8 +23,7 @@ public final class Timestamps {
   }
 
   /** Refuses a caller's timestamp so old that the tombstones which should hide it may be gone. */
-  public long checked(long timestamp, TableShape shape) {
-    long now = environment.nowMicros();
+  public static long checked(long timestamp, long now, TableShape shape) {
     if (timestamp < now - TimeUnit.SECONDS.toMicros(shape.gcGraceSeconds())) {
       throw new InvalidInputException(
           "Timestamp "

@@ -68,6 +68,7 @@ public final class Writer {
     CompletableFuture<Void> answer = new CompletableFuture<>();
     CompletableFuture<Void> finished =
         permits.run(
+            1 + change.bytes() / 4096,
             () -> {
               Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
               return start(new TimedChange(change, timestamp, 0), cleanUps)

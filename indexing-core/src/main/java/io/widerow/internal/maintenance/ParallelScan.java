@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -6,6 +6,7 @@ import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.cql.TokenScan;
+import io.widerow.maintenance.TokenRange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,19 +26,21 @@ final class ParallelScan {
     CompletableFuture<Void> mark(TokenRange range, long reached);
   }
 
-  private final ScanOptions pace;
+  private final ScanOptions scanOptions;
   private final @Nullable RateLimiter limiter;
   private final Map<TokenRange, Double> left = new LinkedHashMap<>();
   private final LongAdder count = new LongAdder();
   private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
-  /** {@code todo} is what is left of the pace's range. */
-  ParallelScan(ScanOptions pace, List<TokenRange> todo) {
-    this.pace = pace;
-    limiter = pace.rowsPerSecond() == 0 ? null : RateLimiter.create(pace.rowsPerSecond());
+  /** {@code todo} is what is left of the range to scan. */
+  ParallelScan(ScanOptions scanOptions, List<TokenRange> todo) {
+    this.scanOptions = scanOptions;
+    limiter =
+        scanOptions.rowsPerSecond() == 0 ? null : RateLimiter.create(scanOptions.rowsPerSecond());
     double total = todo.stream().mapToDouble(TokenRange::width).sum();
     for (TokenRange range : todo) {
-      int parts = (int) Math.ceil(range.width() / total * pace.parallelism() * RANGES_PER_WORKER);
+      int parts =
+          (int) Math.ceil(range.width() / total * scanOptions.parallelism() * RANGES_PER_WORKER);
       range.split(Math.max(1, parts)).forEach(part -> left.put(part, part.width()));
     }
   }
@@ -45,8 +48,8 @@ final class ParallelScan {
   /** Gives each page to {@code action}, whose requests are grouped. Blocks, and counts the rows. */
   @CanIgnoreReturnValue
   static <T> long over(
-      TokenScan<T> scan, ScanOptions pace, Function<List<T>, CompletableFuture<?>> action) {
-    return new ParallelScan(pace, List.of(pace.range()))
+      TokenScan<T> scan, ScanOptions scanOptions, Function<List<T>, CompletableFuture<?>> action) {
+    return new ParallelScan(scanOptions, List.of(scanOptions.range()))
         .run(scan, page -> action.apply(page.rows()), (range, reached) -> Futures.done());
   }
 
@@ -54,7 +57,7 @@ final class ParallelScan {
   <T> long run(
       TokenScan<T> scan, Function<TokenScan.Page<T>, CompletableFuture<?>> action, Marker marker) {
     List<TokenRange> ranges = List.copyOf(left.keySet());
-    Limiter workers = new Limiter(pace.parallelism(), Integer.MAX_VALUE);
+    Limiter workers = new Limiter(scanOptions.parallelism(), Integer.MAX_VALUE);
     report();
     try {
       Futures.await(
@@ -81,9 +84,12 @@ final class ParallelScan {
     }
     int pageSize =
         limiter == null
-            ? pace.pageSize()
+            ? scanOptions.pageSize()
             : Math.max(
-                1, Math.min(pace.pageSize(), pace.rowsPerSecond() / (2 * pace.parallelism())));
+                1,
+                Math.min(
+                    scanOptions.pageSize(),
+                    scanOptions.rowsPerSecond() / (2 * scanOptions.parallelism())));
     return scan.run(
             range.after(),
             range.upTo(),
@@ -130,6 +136,8 @@ final class ParallelScan {
 
   private synchronized void report() {
     double rest = left.values().stream().mapToDouble(Double::doubleValue).sum();
-    pace.progress().accept(rest == 0 ? 1 : Math.max(0, 1 - rest / pace.range().width()));
+    scanOptions
+        .progress()
+        .accept(rest == 0 ? 1 : Math.max(0, 1 - rest / scanOptions.range().width()));
   }
 }

@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -8,14 +8,19 @@ import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.cql.ClaimScan;
 import io.widerow.internal.cql.LedgerCell;
+import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StoredRow;
 import io.widerow.internal.cql.TokenScan;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Placement;
 import io.widerow.internal.index.RowId;
+import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.write.Writer;
+import io.widerow.maintenance.Report;
+import io.widerow.maintenance.TokenRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,70 +31,84 @@ import java.util.function.Predicate;
 
 /**
  * Verify, and with {@code repairs} repair. It scans the entities and the index tables for their
- * {@link Checksums}, and if those leave any row in doubt, again for a {@link CrossCheck}.
+ * {@link Checksums}, and if those leave any row suspect, again for a {@link CrossCheck}.
  */
 final class Audit {
   private record Scanned(long entities, long indexRows) {}
 
-  private final Engine engine;
+  private final Requests requests;
+  private final IndexSet.Source views;
+  private final Writer writer;
+  private final SnapshotReader reader;
+  private final MismatchRechecker rechecker;
+  private final Duplicates duplicates;
   private final List<BoundIndex> indexes;
   private final boolean repairs;
   private final Findings findings = new Findings();
   private final OrphanCleaner orphans;
 
-  Audit(Engine engine, List<BoundIndex> indexes, boolean repairs) {
-    this.engine = engine;
+  Audit(
+      Requests requests,
+      IndexSet.Source views,
+      WriteContext context,
+      Writer writer,
+      List<BoundIndex> indexes,
+      boolean repairs) {
+    this.requests = requests;
+    this.views = views;
+    this.writer = writer;
     this.indexes = indexes;
     this.repairs = repairs;
-    orphans = new OrphanCleaner(engine, indexes);
+    reader = new SnapshotReader(requests, context);
+    rechecker = new MismatchRechecker(reader, context, writer.repairer(), findings, repairs);
+    duplicates = new Duplicates(writer.finder(), context.store(), findings);
+    orphans = new OrphanCleaner(context, writer.repairer(), indexes);
   }
 
-  Report run(ScanOptions pace) {
+  Report run(ScanOptions scanOptions) {
     if (indexes.isEmpty()) {
       return Report.EMPTY;
     }
     if (repairs && hasUniqueIndex()) {
       // First, since ending a dead client's claim may complete its write.
-      Futures.await(
-          () -> ClaimScan.forEach(engine.requests(), shape(), engine.writer()::clearClaim));
+      Futures.await(() -> ClaimScan.forEach(requests, shape(), writer::clearClaim));
     }
     int steps = repairs ? 2 : 1;
     // An entity and its rows have unrelated tokens, so the sums of one range would not balance.
     Scanned scanned =
-        pace.range().equals(TokenRange.ALL)
-            ? checkWhole(pace.step(0, steps))
-            : crossCheck(row -> true, pace.step(0, steps));
+        scanOptions.range().equals(TokenRange.ALL)
+            ? checkWhole(scanOptions.step(0, steps))
+            : crossCheck(row -> true, scanOptions.step(0, steps));
     if (repairs) {
       ParallelScan.over(
-          LedgerCell.scan(engine.requests(), shape()), pace.step(1, steps), orphans::clearLedgers);
+          LedgerCell.scan(requests, shape()), scanOptions.step(1, steps), orphans::clearLedgers);
     }
     return findings.report(scanned.entities, scanned.indexRows);
   }
 
-  private Scanned checkWhole(ScanOptions pace) {
-    Checksums sums = new Checksums(engine.requests());
-    Scanned scanned = scan(sums, pace.step(0, 2));
+  private Scanned checkWhole(ScanOptions scanOptions) {
+    Checksums sums = new Checksums(requests);
+    Scanned scanned = scan(sums, scanOptions.step(0, 2));
     if (!sums.areAllRight() || hasUniqueIndex()) {
-      return crossCheck(sums::isInDoubt, pace.step(1, 2));
+      return crossCheck(sums::isSuspect, scanOptions.step(1, 2));
     }
-    pace.progress().accept(1);
+    scanOptions.progress().accept(1);
     return scanned;
   }
 
-  private Scanned crossCheck(Predicate<RowId> inDoubt, ScanOptions pace) {
-    return scan(
-        new CrossCheck(new MismatchRechecker(engine, findings, repairs), orphans, inDoubt), pace);
+  private Scanned crossCheck(Predicate<RowId> suspect, ScanOptions scanOptions) {
+    return scan(new CrossCheck(reader, rechecker, duplicates, orphans, suspect), scanOptions);
   }
 
-  private Scanned scan(Pass pass, ScanOptions pace) {
+  private Scanned scan(Pass pass, ScanOptions scanOptions) {
     List<String> tables = indexes.stream().map(BoundIndex::table).distinct().toList();
     int steps = 1 + tables.size();
     Set<Column> inputs =
         indexes.stream().flatMap(index -> index.inputs().stream()).collect(toImmutableSet());
     long entities =
         ParallelScan.over(
-            TokenScan.ofEntities(engine.requests(), shape(), inputs),
-            pace.step(0, steps),
+            TokenScan.ofEntities(requests, shape(), inputs),
+            scanOptions.step(0, steps),
             page ->
                 forEachIndex(
                     index ->
@@ -103,8 +122,8 @@ final class Audit {
     LongAdder indexRows = new LongAdder();
     for (int i = 0; i < tables.size(); i++) {
       ParallelScan.over(
-          StoredRow.scan(engine.requests(), tables.get(i)),
-          pace.step(1 + i, steps),
+          StoredRow.scan(requests, tables.get(i)),
+          scanOptions.step(1 + i, steps),
           page -> forEachIndex(index -> giveRows(pass, index, page, indexRows)));
     }
     return new Scanned(entities, indexRows.sum());
@@ -130,8 +149,7 @@ final class Audit {
   /** Writers stop keeping a dropped index, which must not be taken for damage. */
   private CompletableFuture<Void> forEachIndex(
       Function<BoundIndex, CompletableFuture<Void>> check) {
-    return engine
-        .lease()
+    return views
         .current()
         .thenCompose(
             view -> {

@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -11,34 +11,43 @@ import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.IndexEntry;
 import io.widerow.internal.catalog.PendingDrops;
 import io.widerow.internal.cql.CatalogScan;
+import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.LedgerCell;
+import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
 import io.widerow.internal.store.Mutation;
+import io.widerow.internal.store.Store;
+import io.widerow.maintenance.TokenRange;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * Removes the versions of an index that are dropping. Each step can be repeated, and a note that
  * outlives the catalog's entry lets a later call finish what a killed one began.
  */
-record Drop(Engine engine, ScanOptions pace) {
+record Drop(
+    Supplier<TableShape> shape,
+    Catalog catalog,
+    CatalogBarrier barrier,
+    Requests requests,
+    Ddl ddl,
+    Store store) {
 
   /** Gives false if there was nothing to do. */
   @CanIgnoreReturnValue
-  boolean finish(String name) {
-    Catalog catalog = engine.catalog();
+  boolean finish(String name, ScanOptions scanOptions) {
     Catalog.Listing listing = Futures.await(catalog::read);
     List<IndexEntry> dropping =
         listing.named(name).stream().filter(entry -> entry.state() == IndexState.DROPPING).toList();
     if (!dropping.isEmpty()) {
       // Writers keep it right for as long as anyone may query it.
-      engine.awaitWriters(listing.revision());
+      barrier.awaitWriters(listing.revision());
       dropping.forEach(catalog.pendingDrops()::note);
       catalog.remove(dropping.stream().map(IndexEntry::id).collect(toImmutableSet()));
     }
@@ -47,13 +56,13 @@ record Drop(Engine engine, ScanOptions pace) {
     if (notes.isEmpty()) {
       return false;
     }
-    engine.awaitWriters(Futures.await(catalog::read).revision());
+    barrier.awaitWriters(Futures.await(catalog::read).revision());
     for (int i = 0; i < notes.size(); i++) {
       PendingDrops.Note note = notes.get(i);
-      ScanOptions share = pace.within(TokenRange.ALL).step(i, notes.size());
+      ScanOptions share = scanOptions.within(TokenRange.ALL).step(i, notes.size());
       removeRows(note, share.step(0, 2));
       purgeLedger(note.id(), share.step(1, 2));
-      new Checkpoints(engine, note.id()).clear();
+      new Checkpoints(requests, shape.get().table(), note.id()).clear();
       catalog.pendingDrops().forget(note);
     }
     return true;
@@ -61,21 +70,21 @@ record Drop(Engine engine, ScanOptions pace) {
 
   private void removeRows(PendingDrops.Note note, ScanOptions step) {
     HelperTable table = new HelperTable(note.table(), HelperTable.Kind.INDEX);
-    if (table.name().equals(engine.shape().table())) {
+    if (table.name().equals(shape.get().table())) {
       throw new SchemaException(
           "The catalog is damaged: it says that index "
               + note.name()
               + " is kept in "
-              + engine.shape()
+              + shape.get()
               + " itself, which is left as it is");
     }
-    if (!Futures.await(() -> CatalogScan.isInUse(engine.requests(), table.name()))) {
-      engine.ddl().drop(table);
+    if (!Futures.await(() -> CatalogScan.isInUse(requests, table.name()))) {
+      ddl.drop(table);
       return;
     }
     KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(note.id())));
     ParallelScan.over(
-        StoredRow.scan(engine.requests(), table.name()),
+        StoredRow.scan(requests, table.name()),
         step,
         rows ->
             write(
@@ -86,15 +95,15 @@ record Drop(Engine engine, ScanOptions pace) {
 
   /** An index's id is never used again, so its tombstones can outrank everything. */
   private void purgeLedger(long id, ScanOptions step) {
-    TableShape shape = engine.shape();
+
     ParallelScan.over(
-        LedgerCell.scan(engine.requests(), shape),
+        LedgerCell.scan(requests, shape.get()),
         step,
         cells ->
             write(
                 cells.stream()
                     .filter(cell -> cell.index() == id)
-                    .map(cell -> cell.entity(shape))
+                    .map(cell -> cell.entity(shape.get()))
                     .distinct()
                     .map(
                         entity ->
@@ -103,6 +112,6 @@ record Drop(Engine engine, ScanOptions pace) {
   }
 
   private CompletableFuture<Void> write(Stream<Mutation> mutations) {
-    return engine.context().store().write(mutations.toList());
+    return store.write(mutations.toList());
   }
 }

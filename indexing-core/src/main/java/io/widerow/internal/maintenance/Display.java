@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
@@ -9,14 +9,11 @@ import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.key.Bytes;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.Collection;
-import java.util.Locale;
 import java.util.function.Supplier;
 
 /** Stored bytes as people read them. Values are JSON, so no control character gets through. */
 final class Display {
-  private static final int LONGEST = 200;
 
   private Display() {}
 
@@ -48,17 +45,5 @@ final class Display {
     } catch (RuntimeException e) {
       return "\"0x" + bytes + "\"";
     }
-  }
-
-  static String time(long micros) {
-    return micros + " (" + Instant.EPOCH.plus(micros, java.time.temporal.ChronoUnit.MICROS) + ")";
-  }
-
-  static String name(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  static String shortened(String text) {
-    return com.google.common.base.Ascii.truncate(text, LONGEST, "...");
   }
 }

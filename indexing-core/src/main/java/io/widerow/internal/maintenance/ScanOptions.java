@@ -1,5 +1,6 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
+import io.widerow.maintenance.TokenRange;
 import java.util.function.DoubleConsumer;
 
 /**
@@ -23,7 +24,7 @@ record ScanOptions(
     return new ScanOptions(range, ranges, rowsPerPage, rate, progress);
   }
 
-  /** The pace of one of several scans that share the progress equally. */
+  /** The options of one of several scans that share the progress equally. */
   ScanOptions step(int step, int steps) {
     return reportingTo(fraction -> progress.accept((step + fraction) / steps));
   }

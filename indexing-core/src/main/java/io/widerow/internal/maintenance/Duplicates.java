@@ -1,19 +1,21 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Lanes;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.read.Finder;
+import io.widerow.internal.store.Store;
+import io.widerow.maintenance.Finding;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Finds entities that share a value of a unique index, going by the entities themselves. */
-record Duplicates(Engine engine, Findings findings) {
+record Duplicates(Finder finder, Store store, Findings findings) {
 
   CompletableFuture<Void> check(BoundIndex index, EntityKey entity, Set<Bytes> keys) {
     return Futures.all(
@@ -24,17 +26,14 @@ record Duplicates(Engine engine, Findings findings) {
    * The value may have changed hands since the scan, so the entity must hold it between two looks.
    */
   private CompletableFuture<Void> check(BoundIndex index, EntityKey entity, Bytes key) {
-    Supplier<CompletableFuture<Boolean>> otherHolds =
-        () -> engine.finder().isHeld(index, key, entity);
+    Supplier<CompletableFuture<Boolean>> otherHolds = () -> finder.isHeld(index, key, entity);
     return otherHolds
         .get()
         .thenCompose(
             held ->
                 !held
                     ? completedFuture(false)
-                    : engine
-                        .context()
-                        .store()
+                    : store
                         .readEntity(entity, index.keyInputs(), false)
                         .thenCompose(
                             state ->
@@ -44,7 +43,7 @@ record Duplicates(Engine engine, Findings findings) {
         .thenAccept(
             shared -> {
               if (shared) {
-                findings.add(Finding.ofKey(Finding.Kind.DUPLICATE, index, entity, key));
+                findings.add(Findings.ofKey(Finding.Kind.DUPLICATE, index, entity, key));
               }
             });
   }

@@ -1,12 +1,13 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StateTable;
-import io.widerow.internal.engine.Engine;
+import io.widerow.maintenance.TokenRange;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,9 @@ final class Checkpoints implements ParallelScan.Marker {
   private final String topic;
   private final Map<TokenRange, Long> lastSaved = new ConcurrentHashMap<>();
 
-  Checkpoints(Engine engine, long index) {
-    state = new StateTable(engine.requests(), engine.shape().table());
-    environment = engine.requests().environment();
+  Checkpoints(Requests requests, String table, long index) {
+    state = new StateTable(requests, table);
+    environment = requests.environment();
     topic = "build " + index;
   }
 

@@ -1,8 +1,7 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import io.widerow.error.WiderowException;
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.CellTimes;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
@@ -11,11 +10,11 @@ import io.widerow.internal.index.Lanes;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.write.Outlook;
+import io.widerow.maintenance.Finding;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +37,8 @@ record ExpectedRows(
       return new ExpectedRows(index, entity, state, outlook, null);
     } catch (WiderowException e) {
       Outlook none = Outlook.of(index, EntityState.absent(index.shape(), entity), Lanes.ALL, false);
-      return new ExpectedRows(index, entity, state, none, Finding.unindexable(index, entity, e));
+      return new ExpectedRows(index, entity, state, none, Findings.unindexable(index, entity, e));
     }
-  }
-
-  static CompletableFuture<ExpectedRows> read(Engine engine, BoundIndex index, EntityKey entity) {
-    return engine
-        .context()
-        .store()
-        .readEntity(entity, index.inputs(), true)
-        .thenApply(state -> of(index, entity, state));
   }
 
   Set<Bytes> keys() {

@@ -1,54 +1,32 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
-import io.widerow.internal.entity.EntityKey;
-import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Ledger;
 import io.widerow.internal.write.WriteContext;
-import java.util.Collection;
+import io.widerow.maintenance.Finding;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of an entity, its ledger and some of its rows, in that order, and what it shows. */
 record EntitySnapshot(
-    WriteContext context, ExpectedRows needs, Ledger.Section ledger, Map<RowId, StoredRow> rows) {
-
-  static CompletableFuture<EntitySnapshot> read(
-      Engine engine, BoundIndex index, EntityKey entity, Collection<Bytes> keys) {
-    return ExpectedRows.read(engine, index, entity)
-        .thenCompose(
-            needs ->
-                engine
-                    .context()
-                    .store()
-                    .readLedger(entity)
-                    .thenCompose(
-                        ledger ->
-                            StoredRow.read(engine.requests(), needs.rowsOf(keys).toList())
-                                .thenApply(
-                                    rows ->
-                                        new EntitySnapshot(
-                                            engine.context(),
-                                            needs,
-                                            ledger.of(index.id()),
-                                            rows))));
-  }
+    WriteContext context,
+    ExpectedRows expected,
+    Ledger.Section ledger,
+    Map<RowId, StoredRow> rows) {
 
   @Nullable StoredRow row(Bytes key) {
-    return rows.get(needs.index().row(key, needs.entity()));
+    return rows.get(expected.index().row(key, expected.entity()));
   }
 
   /** Whether nothing that bears on {@code key} was written between the two readings. */
   boolean agreesWith(EntitySnapshot earlier, Bytes key) {
     return ledger.equals(earlier.ledger)
-        && needs.writtenAt() == earlier.needs.writtenAt()
-        && needs.keys().equals(earlier.needs.keys())
-        && Objects.equals(needs.outlook().covered(), earlier.needs.outlook().covered())
+        && expected.writtenAt() == earlier.expected.writtenAt()
+        && expected.keys().equals(earlier.expected.keys())
+        && Objects.equals(expected.outlook().covered(), earlier.expected.outlook().covered())
         && version(key) == earlier.version(key);
   }
 
@@ -59,11 +37,11 @@ record EntitySnapshot(
 
   /** Whether the entity lacks the row of {@code key}; null if all is well. */
   Finding.@Nullable Kind ofEntity(Bytes key) {
-    if (!needs.keys().contains(key) || !needs.lacks(key, rows)) {
+    if (!expected.keys().contains(key) || !expected.lacks(key, rows)) {
       return null;
     }
     // A blind write puts its rows first, so nothing excuses their absence.
-    return !needs.index().isBlind() && isUnsettled(key, Long.MAX_VALUE)
+    return !expected.index().isBlind() && isUnsettled(key, Long.MAX_VALUE)
         ? Finding.Kind.PENDING
         : Finding.Kind.MISSING;
   }
@@ -73,9 +51,9 @@ record EntitySnapshot(
     StoredRow row = row(key);
     if (row == null) {
       return null;
-    } else if (needs.isWronglyConfirmed(key, row)) {
+    } else if (expected.isWronglyConfirmed(key, row)) {
       return Finding.Kind.WRONGLY_CONFIRMED;
-    } else if (needs.allowedKeys().contains(key)) {
+    } else if (expected.allowedKeys().contains(key)) {
       return null;
     }
     boolean old = row.version() < horizon();
@@ -88,9 +66,9 @@ record EntitySnapshot(
     }
     // A blind write has no intent: only a later write, or age, shows that it cannot still land.
     boolean overwritten =
-        !needs.index().isBlind()
+        !expected.index().isBlind()
             || old
-            || row.version() < Math.max(ledger.floor(), needs.writtenAt());
+            || row.version() < Math.max(ledger.floor(), expected.writtenAt());
     return overwritten ? Finding.Kind.STALE : Finding.Kind.PENDING;
   }
 
@@ -98,7 +76,7 @@ record EntitySnapshot(
   private boolean isUnsettled(Bytes key, long version) {
     long recent =
         context.environment().nowMicros() - context.options().ttlMargin().toNanos() / 1000;
-    long lane = needs.index().laneOf(key);
+    long lane = expected.index().laneOf(key);
     boolean crowded = ledger.records().stream().filter(record -> record.lane() == lane).count() > 1;
     return ledger.intents().stream().anyMatch(intent -> intent.timestamp() >= horizon())
         || ledger.records().stream()
@@ -107,6 +85,6 @@ record EntitySnapshot(
   }
 
   private long horizon() {
-    return context.horizon(needs.index().shape());
+    return context.horizon(expected.index().shape());
   }
 }

@@ -1,14 +1,15 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
 import io.widerow.internal.write.IndexRepairer;
+import io.widerow.internal.write.WriteContext;
+import io.widerow.maintenance.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,25 +23,29 @@ import org.jspecify.annotations.Nullable;
  * more, a moment apart, and is damage only if both readings show it and nothing was written
  * between.
  */
-record MismatchRechecker(Engine engine, Findings findings, boolean repairs) {
+record MismatchRechecker(
+    SnapshotReader reader,
+    WriteContext context,
+    IndexRepairer repairer,
+    Findings findings,
+    boolean repairs) {
   private static final Duration PAUSE = Duration.ofMillis(200);
 
   /** What a reading says of one key; null if all is well. */
   interface Judge {
-    Finding.@Nullable Kind of(EntitySnapshot evidence, Bytes key);
+    Finding.@Nullable Kind of(EntitySnapshot snapshot, Bytes key);
   }
 
   CompletableFuture<Void> examine(ExpectedRows scanned, List<Bytes> keys, Judge judge) {
     Supplier<CompletableFuture<EntitySnapshot>> reading =
-        () -> EntitySnapshot.read(engine, scanned.index(), scanned.entity(), keys);
+        () -> reader.snapshot(scanned.index(), scanned.entity(), keys);
     return reading
         .get()
         .thenCompose(
             first ->
                 keys.stream().allMatch(key -> judge.of(first, key) == null)
                     ? completedFuture(first)
-                    : engine
-                        .context()
+                    : context
                         .environment()
                         .delay(PAUSE)
                         .thenCompose(done -> reading.get())
@@ -49,7 +54,7 @@ record MismatchRechecker(Engine engine, Findings findings, boolean repairs) {
                               keys.forEach(key -> record(first, second, key, judge));
                               return second;
                             }))
-        .thenCompose(latest -> repairs ? mend(latest, keys) : Futures.done());
+        .thenCompose(latest -> repairs ? repair(latest, keys) : Futures.done());
   }
 
   private void record(EntitySnapshot first, EntitySnapshot second, Bytes key, Judge judge) {
@@ -57,37 +62,37 @@ record MismatchRechecker(Engine engine, Findings findings, boolean repairs) {
     if (kind != null) {
       boolean steady = kind == judge.of(first, key) && second.agreesWith(first, key);
       findings.add(
-          Finding.ofKey(
+          Findings.ofKey(
               steady ? kind : Finding.Kind.PENDING,
-              second.needs().index(),
-              second.needs().entity(),
+              second.expected().index(),
+              second.expected().entity(),
               key));
     }
   }
 
   /** The repairer decides for itself what is safe to remove, so it is handed pending rows too. */
-  private CompletableFuture<Void> mend(EntitySnapshot evidence, List<Bytes> keys) {
-    ExpectedRows needs = evidence.needs();
+  private CompletableFuture<Void> repair(EntitySnapshot snapshot, List<Bytes> keys) {
+    ExpectedRows expected = snapshot.expected();
     List<LedgerRecord> rows = new ArrayList<>();
     for (Bytes key : keys) {
-      StoredRow row = evidence.row(key);
+      StoredRow row = snapshot.row(key);
       if (row != null) {
-        rows.add(IndexRepairer.asRecord(needs.index(), key, row.version()));
+        rows.add(IndexRepairer.asRecord(expected.index(), key, row.version()));
       }
     }
-    if (needs.unindexable() == null) {
-      return engine.writer().repairer().repair(needs.entity(), Map.of(needs.index(), rows));
+    if (expected.unindexable() == null) {
+      return repairer.repair(expected.entity(), Map.of(expected.index(), rows));
     }
     // The repairer refuses such an entity. Its rows may stay, but must not vouch for it.
-    return engine
-        .context()
+    return context
         .store()
         .write(
             rows.stream()
                 .<Mutation>map(
                     row ->
                         new Mutation.InvalidateRow(
-                            needs.index().row(row.keys().get(0), needs.entity()), row.version()))
+                            expected.index().row(row.keys().get(0), expected.entity()),
+                            row.version()))
                 .toList());
   }
 }

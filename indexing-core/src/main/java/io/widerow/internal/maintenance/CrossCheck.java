@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import com.google.common.collect.Iterables;
 import io.widerow.internal.async.Futures;
@@ -7,6 +7,7 @@ import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
+import io.widerow.maintenance.Finding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,9 +20,14 @@ import java.util.stream.IntStream;
  * Reads the rows that entities need, and the entities of the rows that are stored. A healthy row
  * costs a share of one grouped read; only what looks wrong goes to {@link MismatchRechecker}.
  *
- * @param inDoubt the rows to do that for
+ * @param suspect the rows to do that for
  */
-record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<RowId> inDoubt)
+record CrossCheck(
+    SnapshotReader reader,
+    MismatchRechecker rechecker,
+    Duplicates duplicates,
+    OrphanCleaner orphans,
+    Predicate<RowId> suspect)
     implements Pass {
 
   @Override
@@ -29,9 +35,9 @@ record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<
     List<List<Bytes>> keys =
         page.stream()
             .map(
-                needs ->
-                    needs.allowedKeys().stream()
-                        .filter(key -> inDoubt.test(index.row(key, needs.entity())))
+                expected ->
+                    expected.allowedKeys().stream()
+                        .filter(key -> suspect.test(index.row(key, expected.entity())))
                         .toList())
             .toList();
     List<RowId> wanted =
@@ -39,7 +45,8 @@ record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<
             .boxed()
             .flatMap(i -> page.get(i).rowsOf(keys.get(i)))
             .toList();
-    return StoredRow.read(rechecker.engine().requests(), wanted)
+    return reader
+        .storedRows(wanted)
         .thenCompose(
             rows ->
                 Futures.all(
@@ -49,28 +56,26 @@ record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<
   }
 
   private CompletableFuture<Void> checkEntity(
-      ExpectedRows needs, List<Bytes> keys, Map<RowId, StoredRow> rows) {
-    if (needs.unindexable() != null) {
-      rechecker.findings().add(needs.unindexable());
+      ExpectedRows expected, List<Bytes> keys, Map<RowId, StoredRow> rows) {
+    if (expected.unindexable() != null) {
+      rechecker.findings().add(expected.unindexable());
     }
-    List<Bytes> lacking = keys.stream().filter(key -> needs.lacks(key, rows)).toList();
+    List<Bytes> lacking = keys.stream().filter(key -> expected.lacks(key, rows)).toList();
     CompletableFuture<Void> checked =
         lacking.isEmpty()
             ? Futures.done()
-            : rechecker.examine(needs, lacking, EntitySnapshot::ofEntity);
-    return !needs.index().definition().isUnique()
+            : rechecker.examine(expected, lacking, EntitySnapshot::ofEntity);
+    return !expected.index().definition().isUnique()
         ? checked
         : checked.thenCompose(
-            done ->
-                new Duplicates(rechecker.engine(), rechecker.findings())
-                    .check(needs.index(), needs.entity(), needs.keys()));
+            done -> duplicates.check(expected.index(), expected.entity(), expected.keys()));
   }
 
   @Override
   public CompletableFuture<Void> onRows(BoundIndex index, List<StoredRow> page) {
     List<CompletableFuture<Void>> work = new ArrayList<>();
     Map<EntityKey, Map<Bytes, StoredRow>> byEntity = new LinkedHashMap<>();
-    for (StoredRow row : Iterables.filter(page, some -> inDoubt.test(some.id()))) {
+    for (StoredRow row : Iterables.filter(page, some -> suspect.test(some.id()))) {
       DecodedRow decoded = DecodedRow.of(index, row);
       if (decoded == null) {
         rechecker
@@ -91,25 +96,26 @@ record CrossCheck(MismatchRechecker rechecker, OrphanCleaner orphans, Predicate<
     byEntity.forEach(
         (entity, rows) ->
             work.add(
-                ExpectedRows.read(rechecker.engine(), index, entity)
-                    .thenCompose(needs -> checkRows(needs, rows))));
+                reader
+                    .expectedRows(index, entity)
+                    .thenCompose(expected -> checkRows(expected, rows))));
     return Futures.all(work);
   }
 
-  private CompletableFuture<Void> checkRows(ExpectedRows needs, Map<Bytes, StoredRow> rows) {
-    List<Bytes> doubtful =
+  private CompletableFuture<Void> checkRows(ExpectedRows expected, Map<Bytes, StoredRow> rows) {
+    List<Bytes> mismatched =
         rows.entrySet().stream()
             .filter(
                 row ->
-                    !needs.allowedKeys().contains(row.getKey())
-                        || needs.isWronglyConfirmed(row.getKey(), row.getValue())
+                    !expected.allowedKeys().contains(row.getKey())
+                        || expected.isWronglyConfirmed(row.getKey(), row.getValue())
                         || (rechecker.repairs()
                             && row.getValue().confirmed() == null
-                            && needs.confirmable(row.getKey()) != null))
+                            && expected.confirmable(row.getKey()) != null))
             .map(Map.Entry::getKey)
             .toList();
-    return doubtful.isEmpty()
+    return mismatched.isEmpty()
         ? Futures.done()
-        : rechecker.examine(needs, doubtful, EntitySnapshot::ofRow);
+        : rechecker.examine(expected, mismatched, EntitySnapshot::ofRow);
   }
 }

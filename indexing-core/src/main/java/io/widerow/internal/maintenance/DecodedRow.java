@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import io.widerow.internal.cql.StoredRow;
 import io.widerow.internal.entity.EntityKey;

@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * if its rows are exactly the needed ones, and otherwise by a chance of one in 2^64.
  */
 final class Checksums implements Pass {
-  // 8 MiB. On a larger table a difference only casts doubt on more rows.
+  // 8 MiB. On a larger table a difference only makes more rows suspect.
   private static final int SUMS = 1 << 20;
 
   private final Requests requests;
@@ -40,16 +40,16 @@ final class Checksums implements Pass {
 
   @Override
   public CompletableFuture<Void> onEntities(BoundIndex index, List<ExpectedRows> page) {
-    for (ExpectedRows needs : page) {
-      if (needs.unindexable() != null) {
+    for (ExpectedRows expected : page) {
+      if (expected.unindexable() != null) {
         metUnindexable = true;
       }
-      for (Bytes key : needs.allowedKeys()) {
-        RowId row = index.row(key, needs.entity());
-        ByteBuffer confirmed = needs.confirmable(key);
+      for (Bytes key : expected.allowedKeys()) {
+        RowId row = index.row(key, expected.entity());
+        ByteBuffer confirmed = expected.confirmable(key);
         sums.addAndGet(sumOf(row), hashOf(row, confirmed));
-        if (confirmed != null && needs.outlook().trustedFor() != CellTimes.FOREVER) {
-          doubt(row);
+        if (confirmed != null && expected.outlook().trustedFor() != CellTimes.FOREVER) {
+          markSuspect(row);
         }
       }
     }
@@ -62,14 +62,14 @@ final class Checksums implements Pass {
       sums.addAndGet(sumOf(row.id()), -hashOf(row.id(), row.confirmed()));
       // Whether a TTL is long enough is no question of equality.
       if (row.ttl() > 0 || row.confirmedTtl() > 0 || row.version() == StoredRow.NO_VERSION) {
-        doubt(row.id());
+        markSuspect(row.id());
       }
     }
-    return index.placement().isBucketed() ? doubtUnlisted(index, page) : Futures.done();
+    return index.placement().isBucketed() ? suspectUnlisted(index, page) : Futures.done();
   }
 
-  /** Doubts the rows whose bucket the directory lacks. */
-  private CompletableFuture<Void> doubtUnlisted(BoundIndex index, List<StoredRow> page) {
+  /** Marks as suspect the rows whose bucket the directory lacks. */
+  private CompletableFuture<Void> suspectUnlisted(BoundIndex index, List<StoredRow> page) {
     Multimap<RowId, RowId> byEntry = ArrayListMultimap.create();
     for (StoredRow row : page) {
       DecodedRow decoded = DecodedRow.of(index, row);
@@ -81,7 +81,7 @@ final class Checksums implements Pass {
         .thenAccept(
             listed -> {
               byEntry.keySet().removeAll(listed.keySet());
-              byEntry.values().forEach(this::doubt);
+              byEntry.values().forEach(this::markSuspect);
             });
   }
 
@@ -90,11 +90,11 @@ final class Checksums implements Pass {
     return !metUnindexable && IntStream.range(0, SUMS).allMatch(sum -> sums.get(sum) == 0);
   }
 
-  boolean isInDoubt(RowId row) {
+  boolean isSuspect(RowId row) {
     return sums.get(sumOf(row)) != 0;
   }
 
-  private void doubt(RowId row) {
+  private void markSuspect(RowId row) {
     sums.addAndGet(sumOf(row), requests.environment().randomLong());
   }
 

@@ -1,11 +1,13 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Placement;
 import io.widerow.internal.index.RowId;
+import io.widerow.maintenance.Description;
+import io.widerow.maintenance.IndexInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,12 +28,12 @@ final class Sizes {
 
   /** One range at a time, so that a partition's rows come together. */
   static Description.Sized measure(
-      Engine engine, BoundIndex index, IndexInfo info, ScanOptions pace) {
+      Requests requests, BoundIndex index, IndexInfo info, ScanOptions scanOptions) {
     Sizes sizes = new Sizes(index);
     Counter counter = sizes.new Counter();
     ParallelScan.over(
-        StoredRow.scan(engine.requests(), index.table()),
-        pace.limitedTo(1, pace.pageSize(), pace.rowsPerSecond()),
+        StoredRow.scan(requests, index.table()),
+        scanOptions.limitedTo(1, scanOptions.pageSize(), scanOptions.rowsPerSecond()),
         page -> {
           page.stream()
               .filter(

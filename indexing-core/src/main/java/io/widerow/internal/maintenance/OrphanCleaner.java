@@ -1,4 +1,4 @@
-package io.widerow.maintenance;
+package io.widerow.internal.maintenance;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -7,7 +7,6 @@ import io.widerow.error.RequestFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.cql.LedgerCell;
 import io.widerow.internal.cql.StoredRow;
-import io.widerow.internal.engine.Engine;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.RowId;
@@ -18,6 +17,8 @@ import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
+import io.widerow.internal.write.IndexRepairer;
+import io.widerow.internal.write.WriteContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** What repair clears away although no entity leads to it. */
-record OrphanCleaner(Engine engine, List<BoundIndex> indexes) {
+record OrphanCleaner(WriteContext context, IndexRepairer repairer, List<BoundIndex> indexes) {
 
-  /** Mends the entities that are gone and whose ledgers would not expire. */
+  /** Repairs the entities that are gone and whose ledgers would not expire. */
   CompletableFuture<Void> clearLedgers(List<LedgerCell> cells) {
     Map<Long, BoundIndex> byId = Maps.uniqueIndex(indexes, BoundIndex::id);
     Map<EntityKey, Map<BoundIndex, List<LedgerRecord>>> lasting = new LinkedHashMap<>();
@@ -49,17 +50,14 @@ record OrphanCleaner(Engine engine, List<BoundIndex> indexes) {
                             state ->
                                 state.exists()
                                     ? Futures.done()
-                                    : engine
-                                        .writer()
-                                        .repairer()
-                                        .repair(entity.getKey(), entity.getValue())))
+                                    : repairer.repair(entity.getKey(), entity.getValue())))
             .toList());
   }
 
   /** A write that fills the bucket again puts its entry at a later version, which survives. */
   CompletableFuture<Void> clearIfEmpty(BoundIndex index, StoredRow entry) {
     if (entry.version() == StoredRow.NO_VERSION
-        || entry.version() >= engine.context().horizon(index.shape())) {
+        || entry.version() >= context.horizon(index.shape())) {
       return Futures.done();
     }
     List<CompletableFuture<List<IndexRow>>> shards =
@@ -86,9 +84,7 @@ record OrphanCleaner(Engine engine, List<BoundIndex> indexes) {
   CompletableFuture<Void> clearForeign(StoredRow row) {
     return delete(
         row.id(),
-        row.version() == StoredRow.NO_VERSION
-            ? engine.context().environment().nowMicros()
-            : row.version());
+        row.version() == StoredRow.NO_VERSION ? context.environment().nowMicros() : row.version());
   }
 
   private CompletableFuture<Void> delete(RowId row, long version) {
@@ -96,6 +92,6 @@ record OrphanCleaner(Engine engine, List<BoundIndex> indexes) {
   }
 
   private Store store() {
-    return engine.context().store();
+    return context.store();
   }
 }

@@ -1,0 +1,63 @@
+package io.widerow.internal.engine;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.Operations;
+import io.widerow.internal.catalog.Lease;
+import io.widerow.internal.write.Writer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Closes a table: it waits for the writes under way for as long as Cassandra acknowledges them. */
+record Shutdown(
+    String table, CqlSession session, Operations operations, Writer writer, Lease lease) {
+  private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
+  private static final Duration MAX_STALL = Duration.ofSeconds(20);
+  private static final Duration POLL = Duration.ofMillis(500);
+  private static final Duration MAX_RELEASE_WAIT = Duration.ofSeconds(2);
+
+  void run() {
+    operations.close();
+    if (drain()) {
+      completesWithin(lease.release(), MAX_RELEASE_WAIT);
+      return;
+    }
+    LOG.warn(
+        "Closed {} with {} writes unanswered and clean-up unfinished, because {}. Queries stay right; run repair to remove the stale index rows",
+        table,
+        operations.unansweredWrites(),
+        session.isClosed()
+            ? "its session was closed first"
+            : "Cassandra acknowledged no write for " + MAX_STALL.toSeconds() + " s");
+    // Writes in flight may still land, so other clients must wait until the stored lease expires.
+    lease.abandon();
+  }
+
+  private boolean drain() {
+    CompletableFuture<Void> drained = writer.flush();
+    Stopwatch stalled = Stopwatch.createStarted();
+    long acknowledged = operations.acknowledgedWrites();
+    while (!completesWithin(drained, POLL)) {
+      if (operations.acknowledgedWrites() != acknowledged) {
+        acknowledged = operations.acknowledgedWrites();
+        stalled.reset().start();
+      } else if (session.isClosed() || stalled.elapsed().compareTo(MAX_STALL) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @CanIgnoreReturnValue
+  private static boolean completesWithin(CompletableFuture<Void> work, Duration limit) {
+    return Futures.await(
+        () ->
+            work.thenApply(done -> true)
+                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));
+  }
+}

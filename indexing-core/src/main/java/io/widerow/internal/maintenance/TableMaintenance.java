@@ -1,0 +1,304 @@
+package io.widerow.internal.maintenance;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import io.widerow.error.IndexNotReadyException;
+import io.widerow.error.InvalidInputException;
+import io.widerow.error.WiderowException;
+import io.widerow.index.Index;
+import io.widerow.index.IndexState;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.Operations;
+import io.widerow.internal.catalog.Catalog;
+import io.widerow.internal.catalog.IndexEntry;
+import io.widerow.internal.catalog.Lease;
+import io.widerow.internal.catalog.PendingDrops;
+import io.widerow.internal.cql.Ddl;
+import io.widerow.internal.cql.Requests;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.write.Writer;
+import io.widerow.maintenance.Description;
+import io.widerow.maintenance.IndexInfo;
+import io.widerow.maintenance.Inspection;
+import io.widerow.maintenance.Maintenance;
+import io.widerow.maintenance.Report;
+import io.widerow.maintenance.TokenRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Maintenance of one open table. Builds, drops and audits each have a class of their own. */
+public final class TableMaintenance extends Maintenance {
+  private static final int MAX_PARALLELISM = 256;
+  private static final int MAX_PAGE_SIZE = 10_000;
+
+  private final Supplier<TableShape> shape;
+  private final Operations operations;
+  private final Catalog catalog;
+  private final Lease lease;
+  private final Requests requests;
+  private final WriteContext context;
+  private final Writer writer;
+  private final Build build;
+  private final Drop drop;
+  private final ScanOptions scanOptions;
+
+  public TableMaintenance(
+      Supplier<TableShape> shape,
+      Operations operations,
+      Catalog catalog,
+      Lease lease,
+      Requests requests,
+      Ddl ddl,
+      WriteContext context,
+      Writer writer) {
+    this.shape = shape;
+    this.operations = operations;
+    this.catalog = catalog;
+    this.lease = lease;
+    this.requests = requests;
+    this.context = context;
+    this.writer = writer;
+    CatalogBarrier barrier = new CatalogBarrier(lease, writer);
+    build = new Build(catalog, lease, barrier, requests, context, writer);
+    drop = new Drop(shape, catalog, barrier, requests, ddl, context.store());
+    scanOptions = ScanOptions.DEFAULT;
+  }
+
+  private TableMaintenance(TableMaintenance base, ScanOptions scanOptions) {
+    shape = base.shape;
+    operations = base.operations;
+    catalog = base.catalog;
+    lease = base.lease;
+    requests = base.requests;
+    context = base.context;
+    writer = base.writer;
+    build = base.build;
+    drop = base.drop;
+    this.scanOptions = scanOptions;
+  }
+
+  /** Makes those of {@code entries} that are write-only ready, if there is nothing to backfill. */
+  public void markReadyIfTableIsEmpty(List<IndexEntry> entries) {
+    List<IndexEntry> waiting =
+        entries.stream().filter(entry -> entry.state() == IndexState.WRITE_ONLY).toList();
+    if (!waiting.isEmpty()) {
+      build.markReadyIfTableIsEmpty(shape.get(), waiting);
+    }
+  }
+
+  @Override
+  public Maintenance withParallelism(int ranges) {
+    checkArgument(
+        ranges >= 1 && ranges <= MAX_PARALLELISM,
+        "Parallelism must be from 1 to %s, not %s",
+        MAX_PARALLELISM,
+        ranges);
+    return new TableMaintenance(
+        this, scanOptions.limitedTo(ranges, scanOptions.pageSize(), scanOptions.rowsPerSecond()));
+  }
+
+  @Override
+  public Maintenance withPageSize(int rows) {
+    checkArgument(
+        rows >= 1 && rows <= MAX_PAGE_SIZE,
+        "The page size must be from 1 to %s, not %s",
+        MAX_PAGE_SIZE,
+        rows);
+    return new TableMaintenance(
+        this, scanOptions.limitedTo(scanOptions.parallelism(), rows, scanOptions.rowsPerSecond()));
+  }
+
+  @Override
+  public Maintenance withRateLimit(int rowsPerSecond) {
+    checkArgument(rowsPerSecond > 0, "The rate limit must be positive, not %s", rowsPerSecond);
+    return new TableMaintenance(
+        this,
+        scanOptions.limitedTo(scanOptions.parallelism(), scanOptions.pageSize(), rowsPerSecond));
+  }
+
+  @Override
+  public Maintenance withProgress(DoubleConsumer listener) {
+    return new TableMaintenance(this, scanOptions.reportingTo(requireNonNull(listener)));
+  }
+
+  @Override
+  public Maintenance within(TokenRange range) {
+    return new TableMaintenance(this, scanOptions.within(requireNonNull(range)));
+  }
+
+  @Override
+  public void check(Index index) {
+    catalog.check(index);
+  }
+
+  @Override
+  public void declare(Index index) {
+    operations.checkWritable();
+    if (listing().named(index.name()).stream()
+        .allMatch(entry -> entry.state() == IndexState.DROPPING)) {
+      drop.finish(index.name(), scanOptions.reportingTo(fraction -> {}));
+    }
+    catalog.declare(List.of(index));
+    Futures.await(lease::renew);
+  }
+
+  @Override
+  public Report build(String name) {
+    operations.checkWritable();
+    Catalog.Listing listing = listing();
+    IndexEntry entry =
+        Streams.findLast(
+                listing.named(name).stream()
+                    .filter(version -> version.state() != IndexState.DROPPING))
+            .orElseThrow(() -> unknown(name, listing));
+    Report report =
+        entry.state() == IndexState.READY ? Report.EMPTY : build.run(entry, scanOptions);
+    Futures.await(lease::renew);
+    drop.finish(name, scanOptions.reportingTo(fraction -> {}));
+    return report;
+  }
+
+  @Override
+  public Report replace(Index index) {
+    operations.checkWritable();
+    catalog.addVersion(index);
+    return build(index.name());
+  }
+
+  @Override
+  public void drop(String name) {
+    operations.checkWritable();
+    Catalog.Listing listing = catalog.markDropping(name);
+    if (!drop.finish(name, scanOptions) && listing.named(name).isEmpty()) {
+      throw unknown(name, listing);
+    }
+  }
+
+  @Override
+  public List<IndexInfo> list() {
+    return listing().entries().stream().map(this::info).toList();
+  }
+
+  @Override
+  public List<String> unfinishedDrops() {
+    return Stream.concat(
+            listing().entries().stream()
+                .filter(entry -> entry.state() == IndexState.DROPPING)
+                .map(IndexEntry::name),
+            catalog.pendingDropNotes().stream().map(PendingDrops.Note::name))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public Description describe() {
+    List<IndexEntry> entries = listing().entries();
+    IndexSet view = view();
+    List<Description.Sized> sized = new ArrayList<>();
+    for (IndexEntry entry : entries) {
+      BoundIndex index = view.byId(entry.id());
+      if (index != null) {
+        sized.add(
+            Sizes.measure(
+                requests, index, info(entry), scanOptions.step(sized.size(), entries.size())));
+      }
+    }
+    return new Description(List.copyOf(sized), catalog.schemaCql(List.of()));
+  }
+
+  @Override
+  public Report verify(String... names) {
+    return new Audit(requests, lease, context, writer, ready(names), false).run(scanOptions);
+  }
+
+  @Override
+  public Report repair(String... names) {
+    operations.checkWritable();
+    return new Audit(requests, lease, context, writer, ready(names), true).run(scanOptions);
+  }
+
+  @Override
+  public CompletionStage<Void> reindexAsync(Object... key) {
+    return operations.limited(
+        () -> {
+          operations.checkWritable();
+          EntityKey entity = shape.get().key(key);
+          return lease
+              .current()
+              .thenCompose(
+                  view ->
+                      writer.repairer().repair(entity, Maps.toMap(view.all(), index -> List.of())));
+        });
+  }
+
+  @Override
+  public Inspection inspect(Object... key) {
+    return new Inspector(context.store(), new SnapshotReader(requests, context))
+        .inspect(view(), shape.get().key(key));
+  }
+
+  private List<BoundIndex> ready(String... names) {
+    List<BoundIndex> ready =
+        view().all().stream().filter(index -> index.state() == IndexState.READY).toList();
+    for (String name : names) {
+      if (ready.stream().noneMatch(index -> index.name().equals(name))) {
+        Catalog.Listing listing = listing();
+        throw listing.named(name).isEmpty()
+            ? unknown(name, listing)
+            : new IndexNotReadyException(
+                "Index "
+                    + name
+                    + " of "
+                    + shape.get()
+                    + " is not ready, so it cannot be compared with the table");
+      }
+    }
+    return ready.stream()
+        .filter(index -> names.length == 0 || List.of(names).contains(index.name()))
+        .toList();
+  }
+
+  private IndexInfo info(IndexEntry entry) {
+    return new IndexInfo(
+        entry.definition(),
+        entry.version(),
+        entry.state(),
+        entry.table(),
+        entry.state() == IndexState.WRITE_ONLY
+            ? new Checkpoints(requests, shape.get().table(), entry.id()).fraction()
+            : 1);
+  }
+
+  private WiderowException unknown(String name, Catalog.Listing listing) {
+    return new InvalidInputException(
+        "Table "
+            + shape.get()
+            + " has no index "
+            + name
+            + "; it has "
+            + listing.entries().stream()
+                .filter(entry -> entry.state() != IndexState.DROPPING)
+                .map(IndexEntry::name)
+                .distinct()
+                .toList());
+  }
+
+  private IndexSet view() {
+    return Futures.await(lease::renew);
+  }
+
+  private Catalog.Listing listing() {
+    return Futures.await(catalog::read);
+  }
+}
