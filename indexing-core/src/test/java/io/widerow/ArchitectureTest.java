@@ -7,11 +7,16 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.session.Session;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -40,8 +45,7 @@ class ArchitectureTest {
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("io.widerow");
+          .importUrl(Widerow.class.getProtectionDomain().getCodeSource().getLocation());
 
   @Test
   void everyClassIsInALayer() {
@@ -58,6 +62,42 @@ class ArchitectureTest {
           .dependOnClassesThat(resideInAnyPackage(packages(layer - 1, layer)))
           .check(LIBRARY);
     }
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("io.(**)").should().beFreeOfCycles().check(LIBRARY);
+  }
+
+  @Test
+  void noPublicSignatureNamesAnInternalType() {
+    List<JavaClass> api =
+        LIBRARY.stream().filter(type -> !isInternal(type) && isVisible(type)).toList();
+    assertThat(api).hasSizeGreaterThan(50);
+    for (JavaClass type : api) {
+      assertThat(type.getAllRawSuperclasses())
+          .as(type.getName())
+          .noneMatch(ArchitectureTest::isInternal);
+      assertThat(type.getAllRawInterfaces())
+          .as(type.getName())
+          .noneMatch(ArchitectureTest::isInternal);
+      for (JavaMember member : type.getMembers()) {
+        if (isVisible(member)) {
+          assertThat(member.getAllInvolvedRawTypes())
+              .as(member.getFullName())
+              .noneMatch(ArchitectureTest::isInternal);
+        }
+      }
+    }
+  }
+
+  private static boolean isInternal(JavaClass type) {
+    return type.getPackageName().matches("io\\.widerow.*\\.internal.*");
+  }
+
+  private static boolean isVisible(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC)
+        || element.getModifiers().contains(JavaModifier.PROTECTED);
   }
 
   /** The comparison is exempt: its rivals are Cassandra's own indexes, in plain CQL. */
