@@ -2,7 +2,6 @@ package io.widerow.internal.cql;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.store.RetryingStore;
 import java.util.ArrayList;
@@ -45,8 +44,7 @@ public final class CatalogTable {
                             + " WHERE table_name = ?",
                         table)))
         .thenApply(
-            result -> {
-              List<Row> rows = Lists.newArrayList(result.currentPage());
+            rows -> {
               return rows.isEmpty()
                   ? Contents.EMPTY
                   : new Contents(

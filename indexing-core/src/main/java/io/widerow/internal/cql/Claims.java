@@ -71,7 +71,7 @@ final class Claims {
                     + table
                     + " WHERE value_hash = ?",
                 value))
-        .thenApply(result -> parse(result.one()));
+        .thenApply(rows -> parse(rows.isEmpty() ? null : rows.get(0)));
   }
 
   private static Optional<Claim> parse(@Nullable Row row) {

@@ -1,7 +1,8 @@
 package io.widerow.internal.cql;
 
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
@@ -17,18 +18,21 @@ import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Store} on Cassandra. */
 public final class CqlStore implements Store {
   private static final int MAX_SELECTIONS = 1024;
+  // Guesses at a row's size, until some have been read. An index row of format 1 may have covered
+  // values of any size, so the guess is above the limit for new ones.
+  private static final int KEY_BYTES = 256;
+  private static final int COVERED_BYTES = 32 * 1024;
 
   private final Requests requests;
   private final Supplier<TableShape> shape;
@@ -36,7 +40,12 @@ public final class CqlStore implements Store {
   private final Writes writes;
   private final PartitionReads reads;
   private final Claims claims;
-  private final Map<List<Object>, EntitySelection> selections = new ConcurrentHashMap<>();
+  private final RowSize ledgerSize = new RowSize(KEY_BYTES);
+  private final Cache<List<Object>, EntityRead> selections =
+      CacheBuilder.newBuilder().maximumSize(MAX_SELECTIONS).build();
+
+  /** Some columns of an entity, and how large they have been. */
+  private record EntityRead(EntitySelection selection, RowSize size) {}
 
   /** {@code shape} may gain columns over time. */
   public CqlStore(Requests requests, Supplier<TableShape> shape) {
@@ -56,7 +65,7 @@ public final class CqlStore implements Store {
   @Override
   public CompletableFuture<Ledger> readLedger(EntityKey entity) {
     return reads
-        .read(new LedgerRead(ledger, entity.row()), entity.partition())
+        .read(new LedgerRead(ledger, entity.row()), ledgerSize, entity.partition())
         .thenApply(LedgerFormat::parse);
   }
 
@@ -90,21 +99,16 @@ public final class CqlStore implements Store {
   public CompletableFuture<EntityState> readEntity(
       EntityKey entity, Set<Column> columns, boolean timed) {
     TableShape current = shape.get();
-    if (selections.size() >= MAX_SELECTIONS) {
-      selections.clear();
-    }
-    EntitySelection selection =
-        selections.computeIfAbsent(
-            List.of(current, columns, timed),
-            key -> new EntitySelection(requests.session(), current, columns, timed));
-    CompletableFuture<? extends Iterable<Row>> rows =
+    EntityRead read = entityRead(current, columns, timed);
+    EntitySelection selection = read.selection;
+    CompletableFuture<List<Row>> rows =
         selection.canGroup()
-            ? reads.read(selection, entity.partition())
-            : requests
-                .read(
-                    Request.READ_ENTITY,
-                    selection.one(requests, entity.partition(), entity.values()))
-                .thenApply(AsyncResultSet::currentPage);
+            ? reads.read(selection, read.size, entity.partition())
+            : requests.read(
+                Request.READ_ENTITY,
+                selection.one(requests, entity.partition(), entity.values()),
+                read.size,
+                1);
     return rows.thenApply(
         found -> {
           Row row = Iterables.getFirst(found, null);
@@ -112,14 +116,52 @@ public final class CqlStore implements Store {
         });
   }
 
+  private EntityRead entityRead(TableShape current, Set<Column> columns, boolean timed) {
+    List<Object> key = List.of(current, columns, timed);
+    EntityRead known = selections.getIfPresent(key);
+    return known != null
+        ? known
+        : selections
+            .asMap()
+            .computeIfAbsent(
+                key,
+                unused ->
+                    new EntityRead(
+                        new EntitySelection(requests.session(), current, columns, timed),
+                        new RowSize(RowSize.UNKNOWN_VALUES)));
+  }
+
+  @Override
+  public int entitiesPerRead(Set<Column> columns) {
+    return entityRead(shape.get(), columns, false).size.rowsPerRead();
+  }
+
+  @Override
+  public int rowsPerRead(String table, Slice.Content content) {
+    return rowSize(table, content).rowsPerRead();
+  }
+
+  private RowSize rowSize(String table, Slice.Content content) {
+    // Wide rows are their own index table, and hold whole values.
+    int valueBytes = table.equals(shape.get().table()) ? RowSize.UNKNOWN_VALUES : COVERED_BYTES;
+    return requests.rowSize(
+        List.of(table, content), content == Slice.Content.VALUES ? valueBytes : KEY_BYTES);
+  }
+
   @Override
   public List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices) {
-    return List.copyOf(
-        Lists.transform(
-            reads.read(
-                Lists.transform(slices, slice -> SliceRead.of(requests.keyspace(), slice)),
-                Lists.transform(slices, Slice::partition)),
-            rows -> rows.thenApply(SliceRead::parse)));
+    List<SliceRead> forms =
+        List.copyOf(Lists.transform(slices, slice -> SliceRead.of(requests.keyspace(), slice)));
+    List<CompletableFuture<List<Row>>> rows =
+        reads.read(
+            forms,
+            Lists.transform(slices, slice -> rowSize(slice.table(), slice.content())),
+            Lists.transform(slices, Slice::partition));
+    List<CompletableFuture<List<IndexRow>>> results = new ArrayList<>(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      results.add(rows.get(i).thenApply(forms.get(i)::parse));
+    }
+    return results;
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.metadata.Node;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,16 +37,28 @@ final class PartitionReads {
     /** Those that follow the partition's. */
     List<ByteBuffer> values();
 
+    /** The most rows that it expects from one partition. */
+    default int limit() {
+      return 1;
+    }
+
     /** Whether it is so short that a request costs more, and is worth waiting to share. */
     default boolean isShort() {
       return true;
     }
   }
 
-  private record Read(Bytes partition, CompletableFuture<List<Row>> result)
-      implements RequestCoalescer.Item {}
+  private record Read(Bytes partition, long expectedBytes, CompletableFuture<List<Row>> result)
+      implements RequestCoalescer.Item {
+    Read(Form form, RowSize size, Bytes partition) {
+      this(partition, (long) form.limit() * size.bytes(), new CompletableFuture<>());
+    }
+  }
 
-  private record Key(Form form, Set<Node> replicas) {}
+  private record Key(Form form, RowSize size, Set<Node> replicas) {}
+
+  private static final Packer<Read> PACKER =
+      new Packer<>(MAX_PARTITIONS, Store.READ_BYTES, Read::partition, Read::expectedBytes);
 
   private final Requests requests;
   private final RequestCoalescer<Key, Read> coalescer;
@@ -53,61 +66,56 @@ final class PartitionReads {
   PartitionReads(Requests requests) {
     this.requests = requests;
     coalescer =
-        new RequestCoalescer<>(
-            requests.environment(),
-            RequestCoalescer.atMost(MAX_PARTITIONS),
-            (key, reads) -> send(key.form, reads));
+        new RequestCoalescer<>(requests.environment(), PACKER, (key, reads) -> send(key, reads));
   }
 
   /** May wait a moment for other reads of the same form, if some are in flight. */
-  CompletableFuture<List<Row>> read(Form form, Bytes partition) {
-    Read read = new Read(partition, new CompletableFuture<>());
-    coalescer.add(new Key(form, requests.replicas(partition)), read);
+  CompletableFuture<List<Row>> read(Form form, RowSize size, Bytes partition) {
+    if (!form.isShort()) {
+      return requests.read(form.kind(), call(form, List.of(partition)), size, form.limit());
+    }
+    Read read = new Read(form, size, partition);
+    coalescer.add(new Key(form, size, requests.replicas(partition)), read);
     return read.result;
   }
 
-  /** Groups these reads only with each other, unless it is a single short one. */
-  List<CompletableFuture<List<Row>>> read(List<? extends Form> forms, List<Bytes> partitions) {
+  /** Sends these reads at once, grouped only with each other. The three lists are parallel. */
+  List<CompletableFuture<List<Row>>> read(
+      List<? extends Form> forms, List<RowSize> sizes, List<Bytes> partitions) {
     if (forms.size() == 1) {
-      Form form = forms.get(0);
-      return List.of(
-          form.isShort()
-              ? read(form, partitions.get(0))
-              : requests
-                  .read(form.kind(), call(form, partitions))
-                  .thenApply(rows -> Lists.newArrayList(rows.currentPage())));
+      return List.of(read(forms.get(0), sizes.get(0), partitions.get(0)));
     }
     List<CompletableFuture<List<Row>>> results = new ArrayList<>();
     Map<Key, List<Read>> groups = new LinkedHashMap<>();
     for (int i = 0; i < forms.size(); i++) {
-      Read read = new Read(partitions.get(i), new CompletableFuture<>());
+      Key key = new Key(forms.get(i), sizes.get(i), requests.replicas(partitions.get(i)));
+      Read read = new Read(key.form, key.size, partitions.get(i));
       results.add(read.result);
-      groups
-          .computeIfAbsent(
-              new Key(forms.get(i), requests.replicas(read.partition)), key -> new ArrayList<>())
-          .add(read);
+      groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(read);
     }
     groups.forEach(
         (key, reads) ->
-            Lists.partition(reads, MAX_PARTITIONS)
+            PACKER
+                .pack(reads)
                 .forEach(
-                    some ->
-                        RequestCoalescer.sendTogether(
-                            part -> send(key.form, part), some, () -> {})));
+                    batch ->
+                        RequestCoalescer.sendTogether(part -> send(key, part), batch, () -> {})));
     return results;
   }
 
-  private CompletableFuture<?> send(Form form, List<Read> reads) {
+  private CompletableFuture<?> send(Key key, List<Read> reads) {
+    Form form = key.form;
     Set<Bytes> partitions = new LinkedHashSet<>(Lists.transform(reads, Read::partition));
     return requests
-        .read(form.kind(), call(form, partitions))
+        .read(
+            form.kind(), call(form, partitions), key.size, (long) form.limit() * partitions.size())
         .thenAccept(
             result -> {
               Map<Bytes, List<Row>> rows = new HashMap<>();
-              for (Row row : result.currentPage()) {
+              for (Row row : result) {
                 rows.computeIfAbsent(
                         partitions.size() == 1 ? reads.get(0).partition : Call.bytes(row, 0),
-                        key -> new ArrayList<>())
+                        unused -> new ArrayList<>())
                     .add(row);
               }
               reads.forEach(

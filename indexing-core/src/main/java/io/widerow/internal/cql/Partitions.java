@@ -42,7 +42,7 @@ public final class Partitions {
                             + " FROM "
                             + shape.cql()
                             + " LIMIT 1")))
-        .thenApply(result -> result.one() == null)
+        .thenApply(List::isEmpty)
         .exceptionallyCompose(
             failure ->
                 RetryingStore.has(failure, RequestFailedException.Reason.TOO_MANY_TOMBSTONES)

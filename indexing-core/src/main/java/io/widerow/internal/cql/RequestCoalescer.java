@@ -8,18 +8,16 @@ import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.store.RetryingStore;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Lets concurrent work share requests without delaying a lone call. An item goes at once while its
- * group has few requests in flight. Otherwise it waits for one to return, for its load to fill, or
+ * group has few requests in flight. Otherwise it waits for one to return, for its batch to fill, or
  * for a moment to pass, in case those requests are stuck.
  */
 final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
@@ -31,17 +29,10 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     CompletableFuture<?> result();
   }
 
-  /** The items of one request. */
-  interface Load<T> {
-    /** False if the item would not fit. The first always does. */
-    boolean admits(T item);
-  }
-
   private final class Group {
     final K key;
     final Runnable sendHeld = () -> send(this, false);
-    List<T> held = new ArrayList<>();
-    Load<T> load = loads.get();
+    Packer<T>.Batch held = packer.newBatch();
     int inFlight;
     boolean timed;
 
@@ -50,34 +41,26 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     }
 
     List<T> take() {
-      List<T> items = held;
-      held = new ArrayList<>();
-      load = loads.get();
+      List<T> items = held.items;
+      held = packer.newBatch();
       inFlight++;
       return items;
     }
   }
 
   private final Environment environment;
-  private final Supplier<Load<T>> loads;
+  private final Packer<T> packer;
   private final BiFunction<K, List<T>, CompletableFuture<?>> sender;
   private final Map<K, Group> groups = new HashMap<>();
 
   /** On success {@code sender} completes the items' results; this class passes on a failure. */
   RequestCoalescer(
       Environment environment,
-      Supplier<Load<T>> loads,
+      Packer<T> packer,
       BiFunction<K, List<T>, CompletableFuture<?>> sender) {
     this.environment = environment;
-    this.loads = loads;
+    this.packer = packer;
     this.sender = sender;
-  }
-
-  static <T> Supplier<Load<T>> atMost(int items) {
-    return () -> {
-      int[] count = {0};
-      return item -> count[0]++ < items;
-    };
   }
 
   void add(K key, T item) {
@@ -85,11 +68,10 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     List<T> full = null;
     synchronized (this) {
       group = groups.computeIfAbsent(key, Group::new);
-      if (!group.load.admits(item)) {
+      if (!group.held.offer(item)) {
         full = group.take();
-        checkState(group.load.admits(item));
+        checkState(group.held.offer(item));
       }
-      group.held.add(item);
     }
     if (full != null) {
       dispatch(group, full);
@@ -102,7 +84,7 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     boolean needsTimer = false;
     synchronized (this) {
       group.timed &= !overdue;
-      if (group.held.isEmpty()) {
+      if (group.held.items.isEmpty()) {
         if (group.inFlight == 0) {
           groups.remove(group.key, group);
         }
@@ -139,8 +121,8 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
   }
 
   /**
-   * Where one item may be at fault, sends each again alone, so that the others do not share its
-   * fate.
+   * Sends the items in one request. If it fails in a way that a single item could have caused, each
+   * is sent again alone, so that the others still succeed.
    */
   static <T extends Item> void sendTogether(
       Function<List<T>, CompletableFuture<?>> sender, List<T> items, Runnable whenReturned) {

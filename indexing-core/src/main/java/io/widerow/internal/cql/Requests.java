@@ -1,38 +1,34 @@
 package io.widerow.internal.cql;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.datastax.oss.driver.api.core.AllNodesFailedException;
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.NodeUnavailableException;
 import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.cql.StatementBuilder;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
-import com.datastax.oss.driver.api.core.servererrors.BootstrappingException;
-import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
-import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
-import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.config.WiderowListener.Request;
-import io.widerow.error.RequestFailedException;
-import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Environment;
@@ -50,7 +46,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -60,7 +55,8 @@ import org.jspecify.annotations.Nullable;
 /** Sends the statements of one entity table: prepared, token-aware, bounded and counted. */
 public final class Requests {
   private static final int MAX_PREPARED = 4096;
-  private static final int TOO_MANY_TOMBSTONES = 1;
+  // With the size of a read, this bounds the memory that large responses take at both ends.
+  private static final int MAX_LARGE_READS = 8;
   // A session's connections are shared, so its limit is too.
   private static final ConcurrentMap<CqlSession, Limiter> LIMITERS =
       new MapMaker().weakKeys().makeMap();
@@ -74,14 +70,19 @@ public final class Requests {
   private final DriverExecutionProfile writeProfile;
   private final ConsistencyLevels levels;
   private final Limiter limiter;
-  private final Map<Object, CompletableFuture<PreparedStatement>> prepared =
-      new ConcurrentHashMap<>();
+  private final Limiter largeReads = new Limiter(MAX_LARGE_READS, Integer.MAX_VALUE);
+  private final RequestFailures failures;
+  private final Cache<Object, CompletableFuture<PreparedStatement>> prepared =
+      CacheBuilder.newBuilder().maximumSize(MAX_PREPARED).build();
+  private final Cache<Object, RowSize> rowSizes =
+      CacheBuilder.newBuilder().maximumSize(MAX_PREPARED).build();
 
   public Requests(CqlSession session, TableShape shape, Options options, Environment environment) {
     this.session = session;
     this.keyspace = CqlIdentifier.fromInternal(shape.keyspace());
     this.table = shape.toString();
     this.environment = environment;
+    failures = new RequestFailures(table);
     listener = options.listener();
     readProfile = profile(options.readProfile());
     writeProfile = profile(options.writeProfile());
@@ -152,11 +153,8 @@ public final class Requests {
 
   /** Builds the CQL only the first time that {@code key} is seen. */
   CompletableFuture<PreparedStatement> prepare(Object key, Supplier<String> cql) {
-    CompletableFuture<PreparedStatement> statement = prepared.get(key);
+    CompletableFuture<PreparedStatement> statement = prepared.getIfPresent(key);
     if (statement == null || statement.isCompletedExceptionally()) {
-      if (prepared.size() >= MAX_PREPARED) {
-        prepared.clear();
-      }
       statement =
           Futures.call(
                   () ->
@@ -166,91 +164,139 @@ public final class Requests {
                                   .setExecutionProfile(readProfile))
                           .toCompletableFuture())
               .exceptionallyCompose(
-                  failure -> failedFuture(translate(Futures.cause(failure), true)));
+                  failure ->
+                      failedFuture(failures.ofPrepare(Futures.cause(failure), session.isClosed())));
       prepared.put(key, statement);
     }
     return statement;
   }
 
-  /** A read in one page, so that the coordinator reads the partitions of an IN together. */
-  CompletableFuture<AsyncResultSet> read(Request kind, Call call) {
-    ConsistencyLevel level = kind == Request.CLAIM ? levels.serial() : levels.read();
+  /** The estimate for the reads that {@code key} stands for, which starts at {@code guess}. */
+  RowSize rowSize(Object key, int guess) {
+    RowSize known = rowSizes.getIfPresent(key);
+    return known != null ? known : rowSizes.asMap().computeIfAbsent(key, k -> new RowSize(guess));
+  }
+
+  /**
+   * All the rows of a read. It asks for one page, so that the coordinator reads the partitions of
+   * an IN together, but a server may cut pages short, even to no rows.
+   */
+  CompletableFuture<List<Row>> read(Request kind, Call call) {
+    List<Row> rows = new ArrayList<>();
+    return followPages(
+            position -> readPage(kind, call, Integer.MAX_VALUE, position),
+            page -> completedFuture(rows.addAll(page)))
+        .thenApply(done -> rows);
+  }
+
+  /** A read of at most {@code rows} rows, which updates {@code size}. Large ones take turns. */
+  CompletableFuture<List<Row>> read(Request kind, Call call, RowSize size, long rows) {
+    return (size.isLarge(rows) ? largeReads.run(() -> read(kind, call)) : read(kind, call))
+        .thenApply(
+            found -> {
+              size.observe(found);
+              return found;
+            });
+  }
+
+  /**
+   * Reads a scan a page at a time, retrying each, and waits for {@code action} between pages. A
+   * page has fewer than {@code pageSize} rows if they are large, or until their size is known.
+   */
+  CompletableFuture<Void> forEachPage(
+      Call call, int pageSize, Function<List<Row>, CompletableFuture<?>> action) {
+    // Several ranges are scanned at once, so each starts with half of the usual first read.
+    RowSize size = rowSize(call.statement(), 2 * RowSize.UNKNOWN_VALUES);
+    return followPages(
+        position ->
+            RetryingStore.retrying(
+                environment,
+                () ->
+                    readPage(Request.SCAN, call, Math.min(pageSize, size.rowsPerRead()), position)),
+        page -> {
+          size.observe(page);
+          return action.apply(page);
+        });
+  }
+
+  private CompletableFuture<Void> followPages(
+      Function<@Nullable ByteBuffer, CompletableFuture<AsyncResultSet>> reader,
+      Function<List<Row>, CompletableFuture<?>> action) {
+    AtomicReference<@Nullable ByteBuffer> position = new AtomicReference<>();
+    return Futures.loop(
+        () ->
+            reader
+                .apply(position.get())
+                .thenCompose(
+                    page -> {
+                      ByteBuffer next = page.getExecutionInfo().getPagingState();
+                      if (next != null && next.equals(position.getAndSet(next))) {
+                        throw failures.ofEndlessPages();
+                      }
+                      return action
+                          .apply(Lists.newArrayList(page.currentPage()))
+                          .thenApply(done -> next != null);
+                    }));
+  }
+
+  private CompletableFuture<AsyncResultSet> readPage(
+      Request kind, Call call, int pageSize, @Nullable ByteBuffer position) {
     return call.statement()
         .thenCompose(
             statement ->
                 execute(
-                    kind, reading(statement, call, level).setPageSize(Integer.MAX_VALUE).build()));
+                    kind,
+                    routed(statement, call)
+                        .setExecutionProfile(readProfile)
+                        .setConsistencyLevel(
+                            kind == Request.CLAIM ? levels.serial() : levels.read())
+                        .setIdempotence(true)
+                        .setPageSize(pageSize)
+                        .setPagingState(position)
+                        .build(),
+                    false));
   }
 
-  /** Reads a scan a page at a time, retrying each, and waits for {@code action} between pages. */
-  CompletableFuture<Void> forEachPage(
-      Call call, int pageSize, Function<List<Row>, CompletableFuture<?>> action) {
-    AtomicReference<@Nullable ByteBuffer> position = new AtomicReference<>();
-    return Futures.loop(
-        () ->
-            RetryingStore.retrying(
-                    environment,
-                    () ->
-                        call.statement()
-                            .thenCompose(
-                                statement ->
-                                    execute(
-                                        Request.SCAN,
-                                        reading(statement, call, levels.read())
-                                            .setPageSize(pageSize)
-                                            .setPagingState(position.get())
-                                            .build())))
-                .thenCompose(
-                    page -> {
-                      position.set(page.getExecutionInfo().getPagingState());
-                      return action
-                          .apply(Lists.newArrayList(page.currentPage()))
-                          .thenApply(done -> page.hasMorePages());
-                    }));
-  }
-
-  private BoundStatementBuilder reading(
-      PreparedStatement statement, Call call, ConsistencyLevel level) {
-    return routed(statement, call)
-        .setExecutionProfile(readProfile)
-        .setConsistencyLevel(level)
-        .setIdempotence(true);
-  }
-
-  /**
-   * One request: a statement, or an unlogged batch. It is not marked idempotent, because after a
-   * retry of the driver's own, "unavailable" would no longer mean "not applied".
-   */
+  /** One request: a statement, or an unlogged batch of several. */
   CompletableFuture<AsyncResultSet> write(Request kind, List<Call> calls) {
+    if (calls.size() > 1) {
+      return writeBatch(kind, calls);
+    }
+    Call call = calls.get(0);
+    return call.statement()
+        .thenCompose(statement -> execute(kind, writing(routed(statement, call)), false));
+  }
+
+  /** An unlogged batch, even of one statement, routed by the first. */
+  CompletableFuture<AsyncResultSet> writeBatch(Request kind, List<Call> calls) {
     return Futures.all(Lists.transform(calls, Call::statement))
         .thenCompose(
             done -> {
-              Call first = calls.get(0);
-              if (calls.size() == 1) {
-                return execute(
-                    kind,
-                    routed(first.statement().join(), first)
-                        .setExecutionProfile(writeProfile)
-                        .setConsistencyLevel(levels.write())
-                        .setSerialConsistencyLevel(levels.serial())
-                        .setIdempotence(false)
-                        .build());
+              Bytes first = calls.get(0).partition();
+              BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
+              boolean severalPartitions = false;
+              for (Call call : calls) {
+                batch.addStatement(bound(call.statement().join(), call).build());
+                severalPartitions = severalPartitions || !call.partition().equals(first);
               }
-              com.datastax.oss.driver.api.core.cql.BatchStatementBuilder batch =
-                  BatchStatement.builder(BatchType.UNLOGGED);
-              calls.forEach(
-                  call -> batch.addStatement(bound(call.statement().join(), call).build()));
               return execute(
                   kind,
-                  batch
-                      .setRoutingKeyspace(keyspace)
-                      .setRoutingKey(first.partition().buffer())
-                      .setExecutionProfile(writeProfile)
-                      .setConsistencyLevel(levels.write())
-                      .setSerialConsistencyLevel(levels.serial())
-                      .setIdempotence(false)
-                      .build());
+                  writing(batch.setRoutingKeyspace(keyspace).setRoutingKey(first.buffer())),
+                  severalPartitions);
             });
+  }
+
+  /**
+   * A write is not marked idempotent, because after a retry of the driver's own, "unavailable"
+   * would no longer mean "not applied".
+   */
+  private Statement<?> writing(StatementBuilder<?, ?> statement) {
+    return statement
+        .setExecutionProfile(writeProfile)
+        .setConsistencyLevel(levels.write())
+        .setSerialConsistencyLevel(levels.serial())
+        .setIdempotence(false)
+        .build();
   }
 
   private BoundStatementBuilder routed(PreparedStatement statement, Call call) {
@@ -268,13 +314,17 @@ public final class Requests {
     return bound;
   }
 
-  private CompletableFuture<AsyncResultSet> execute(Request kind, Statement<?> statement) {
+  private CompletableFuture<AsyncResultSet> execute(
+      Request kind, Statement<?> statement, boolean severalPartitions) {
     listener.onRequest(table, kind);
     // A lease must be renewed however long the queue is.
-    return kind == Request.CATALOG ? send(statement) : limiter.run(() -> send(statement));
+    return kind == Request.CATALOG
+        ? send(statement, severalPartitions)
+        : limiter.run(() -> send(statement, severalPartitions));
   }
 
-  private CompletableFuture<AsyncResultSet> send(Statement<?> statement) {
+  private CompletableFuture<AsyncResultSet> send(
+      Statement<?> statement, boolean severalPartitions) {
     CompletableFuture<AsyncResultSet> result = new CompletableFuture<>();
     Futures.onDone(
         Futures.call(() -> session.executeAsync(statement).toCompletableFuture()),
@@ -284,45 +334,10 @@ public final class Requests {
                   if (failure == null) {
                     result.complete(rows);
                   } else {
-                    result.completeExceptionally(translate(failure, false));
+                    result.completeExceptionally(failures.of(failure, severalPartitions));
                   }
                 }));
     return result;
-  }
-
-  private RequestFailedException translate(Throwable failure, boolean unsent) {
-    Reason reason;
-    if (failure instanceof QueryValidationException || (session.isClosed() && unsent)) {
-      reason = Reason.REJECTED;
-    } else if (failure instanceof ReadFailureException read
-        && (read.getReasonMap().isEmpty()
-            || read.getReasonMap().containsValue(TOO_MANY_TOMBSTONES))) {
-      reason = Reason.TOO_MANY_TOMBSTONES;
-    } else {
-      reason = unsent || reachedNoReplica(failure) ? Reason.UNAVAILABLE : Reason.UNKNOWN_OUTCOME;
-    }
-    // The server's words about an invalid request may quote a value; they stay in the cause.
-    boolean quotable =
-        !(failure instanceof com.datastax.oss.driver.api.core.servererrors.InvalidQueryException)
-            || unsent;
-    return new RequestFailedException(
-        reason,
-        "A request for "
-            + table
-            + " failed: "
-            + (quotable ? failure.getMessage() : "Cassandra refused it as invalid"),
-        failure);
-  }
-
-  private static boolean reachedNoReplica(Throwable failure) {
-    if (failure instanceof AllNodesFailedException all) {
-      return all.getAllErrors().values().stream()
-          .flatMap(List::stream)
-          .allMatch(Requests::reachedNoReplica);
-    }
-    return failure instanceof UnavailableException
-        || failure instanceof BootstrappingException
-        || failure instanceof NodeUnavailableException;
   }
 
   /** A statement for rare work, whose values the driver's default codecs can encode. */

@@ -10,14 +10,22 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A {@link Slice} less its partition: the CQL, and how to read its rows. */
-record SliceRead(String keyspace, String table, KeyRange range, boolean reversed, int limit)
+/** A {@link Slice} without its partition: the CQL, and how to read its rows. */
+record SliceRead(
+    String keyspace,
+    String table,
+    KeyRange range,
+    boolean reversed,
+    int limit,
+    Slice.Content content)
     implements PartitionReads.Form {
   // A replica reads the partitions of one request in turn, so longer slices are better sent apart.
   private static final int MAX_SHORT_ROWS = 8;
+  private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
 
   static SliceRead of(String keyspace, Slice slice) {
-    return new SliceRead(keyspace, slice.table(), slice.range(), slice.reversed(), slice.limit());
+    return new SliceRead(
+        keyspace, slice.table(), slice.range(), slice.reversed(), slice.limit(), slice.content());
   }
 
   @Override
@@ -27,14 +35,19 @@ record SliceRead(String keyspace, String table, KeyRange range, boolean reversed
 
   @Override
   public Object statement() {
-    return List.of(table, isBounded(), reversed);
+    return List.of(table, isBounded(), reversed, content);
   }
 
   @Override
   public String cql(String partitionTest, boolean several) {
     return "SELECT "
         + (several ? "partition, " : "")
-        + "key, version, confirmed FROM "
+        + switch (content) {
+          case KEYS -> "key, version";
+          case CONFIRMATIONS -> "key, version, WRITETIME(confirmed)";
+          case VALUES -> "key, version, confirmed";
+        }
+        + " FROM "
         + Names.qualified(keyspace, table)
         + " WHERE partition"
         + partitionTest
@@ -59,16 +72,20 @@ record SliceRead(String keyspace, String table, KeyRange range, boolean reversed
     return !range.equals(KeyRange.ALL);
   }
 
-  static List<IndexRow> parse(List<Row> rows) {
+  List<IndexRow> parse(List<Row> rows) {
     List<IndexRow> parsed = new ArrayList<>(rows.size());
     for (Row row : rows) {
-      int key = row.size() - 3;
+      int key = row.size() - (content == Slice.Content.KEYS ? 2 : 3);
       ByteBuffer version = row.getBytesUnsafe(key + 1);
       parsed.add(
           new IndexRow(
               Call.bytes(row, key),
               version == null ? 0 : version.getLong(version.position()),
-              row.getBytesUnsafe(key + 2)));
+              switch (content) {
+                case KEYS -> null;
+                case CONFIRMATIONS -> row.getBytesUnsafe(key + 2) == null ? null : NO_VALUES;
+                case VALUES -> row.getBytesUnsafe(key + 2);
+              }));
     }
     return parsed;
   }

@@ -1,6 +1,5 @@
 package io.widerow.internal.cql;
 
-import com.google.common.collect.Streams;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.store.RetryingStore;
 import java.util.List;
@@ -51,8 +50,8 @@ public final class StateTable {
                     Request.CATALOG,
                     requests.call("SELECT item, value FROM " + state + TOPIC, table, topic)))
         .thenApply(
-            result ->
-                Streams.stream(result.currentPage())
+            rows ->
+                rows.stream()
                     .collect(Collectors.toMap(row -> row.getString(0), row -> row.getString(1))));
   }
 

@@ -1,9 +1,7 @@
 package io.widerow.internal.cql;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.index.RowId;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +31,8 @@ public record StoredRow(
 
   private static final int KEYS_PER_READ = 32;
   private static final int PARTITIONS_PER_READ = 8;
+  private static final Packer<RowId> PACKER =
+      new Packer<>(PARTITIONS_PER_READ, KEYS_PER_READ, RowId::partition, id -> 1);
 
   public static TokenScan<StoredRow> scan(Requests requests, String table) {
     return new TokenScan<>(requests, table, select(requests, table), row -> parse(table, row));
@@ -42,28 +43,16 @@ public record StoredRow(
       Requests requests, Collection<RowId> ids) {
     Map<RowId, StoredRow> found = new ConcurrentHashMap<>();
     List<CompletableFuture<Void>> reads = new ArrayList<>();
-    List<RowId> group = new ArrayList<>();
-    int partitions = 0;
-    for (RowId id :
-        ids.stream()
-            .distinct()
-            .sorted(Comparator.comparing(RowId::table).thenComparing(RowId::partition))
-            .toList()) {
-      RowId previous = Iterables.getLast(group, null);
-      partitions += previous != null && previous.partition().equals(id.partition()) ? 0 : 1;
-      if (previous != null
-          && (group.size() == KEYS_PER_READ
-              || partitions > PARTITIONS_PER_READ
-              || !previous.table().equals(id.table()))) {
-        reads.add(readGroup(requests, group, found));
-        group.clear();
-        partitions = 1;
-      }
-      group.add(id);
-    }
-    if (!group.isEmpty()) {
-      reads.add(readGroup(requests, group, found));
-    }
+    ids.stream()
+        .distinct()
+        .sorted(Comparator.comparing(RowId::partition))
+        .collect(Collectors.groupingBy(RowId::table))
+        .values()
+        .forEach(
+            ofTable ->
+                PACKER
+                    .pack(ofTable)
+                    .forEach(group -> reads.add(readGroup(requests, group, found))));
     return Futures.all(reads).thenApply(done -> found);
   }
 
@@ -81,10 +70,8 @@ public record StoredRow(
                     WiderowListener.Request.READ_INDEX,
                     Call.of(requests.prepare(cql, () -> cql), first, partitions, keys)))
         .thenAccept(
-            result ->
-                Streams.stream(result.currentPage())
-                    .map(row -> parse(table, row))
-                    .forEach(row -> found.put(row.id, row)));
+            rows ->
+                rows.stream().map(row -> parse(table, row)).forEach(row -> found.put(row.id, row)));
   }
 
   private static String select(Requests requests, String table) {

@@ -1,18 +1,23 @@
 package io.widerow.internal.cql;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
+import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Mutation;
+import io.widerow.internal.store.RetryingStore;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +42,7 @@ final class Writes {
     final List<Call> calls = new ArrayList<>(4);
     final CompletableFuture<Void> result = new CompletableFuture<>();
     final boolean onRows;
+    boolean writesEntity;
     int bytes;
 
     Unit(boolean onRows) {
@@ -53,26 +59,16 @@ final class Writes {
     }
   }
 
-  /** Counts units against limits on their distinct partitions and their bytes. */
-  private static final class Tally implements RequestCoalescer.Load<Unit> {
-    private final int maxPartitions;
-    private final int maxBytes;
-    private final Set<Bytes> partitions = new HashSet<>();
-    private int bytes;
-
-    Tally(int maxPartitions, int maxBytes) {
-      this.maxPartitions = maxPartitions;
-      this.maxBytes = maxBytes;
-    }
-
-    @Override
-    public boolean admits(Unit unit) {
-      boolean first = partitions.isEmpty();
-      partitions.add(unit.partition());
-      bytes += unit.bytes;
-      return first || (partitions.size() <= maxPartitions && bytes <= maxBytes);
-    }
-  }
+  private static final Packer<Unit> BATCHES =
+      new Packer<>(MAX_PARTITIONS, MAX_BATCH_BYTES, Unit::partition, unit -> unit.bytes);
+  private static final Packer<Unit> WAVES =
+      new Packer<>(WAVE_PARTITIONS, WAVE_BYTES, Unit::partition, unit -> unit.bytes);
+  private static final Packer<List<Unit>> BATCHES_OF_PARTITIONS =
+      new Packer<>(
+          MAX_PARTITIONS,
+          MAX_BATCH_BYTES,
+          units -> units.get(0).partition(),
+          units -> units.stream().mapToLong(unit -> unit.bytes).sum());
 
   private final Requests requests;
   private final Statements statements;
@@ -83,15 +79,9 @@ final class Writes {
     this.requests = requests;
     statements = new Statements(requests, shape);
     entityWrites =
-        new RequestCoalescer<>(
-            requests.environment(),
-            () -> new Tally(MAX_PARTITIONS, MAX_BATCH_BYTES),
-            (replicas, units) -> send(units));
+        new RequestCoalescer<>(requests.environment(), BATCHES, (replicas, units) -> send(units));
     rowWrites =
-        new RequestCoalescer<>(
-            requests.environment(),
-            () -> new Tally(WAVE_PARTITIONS, WAVE_BYTES),
-            (replicas, units) -> sendWave(units));
+        new RequestCoalescer<>(requests.environment(), WAVES, (replicas, units) -> sendWave(units));
   }
 
   CompletableFuture<Void> write(List<Mutation> mutations) {
@@ -106,6 +96,7 @@ final class Writes {
         units.add(unit);
       }
       unit.calls.add(call);
+      unit.writesEntity |= mutation instanceof Mutation.WriteEntity;
       unit.bytes += size(mutation, call);
     }
     BatchScope.run(
@@ -114,9 +105,26 @@ final class Writes {
                 unit ->
                     (unit.onRows ? rowWrites : entityWrites)
                         .add(requests.replicas(unit.partition()), unit)));
-    return units.size() == 1
-        ? units.get(0).result
-        : Futures.all(Lists.transform(units, unit -> unit.result));
+    return units.size() == 1 ? units.get(0).result : allOf(units);
+  }
+
+  /** Of several failures, reports one whose write may have been applied, if there is one. */
+  private static CompletableFuture<Void> allOf(List<Unit> units) {
+    List<CompletableFuture<Void>> results = Lists.transform(units, unit -> unit.result);
+    return Futures.all(results)
+        .exceptionallyCompose(
+            failure ->
+                results.stream()
+                    .filter(
+                        result ->
+                            result
+                                .handle(
+                                    (done, own) ->
+                                        own != null
+                                            && RetryingStore.has(own, Reason.UNKNOWN_OUTCOME))
+                                .join())
+                    .findFirst()
+                    .orElseGet(() -> failedFuture(failure)));
   }
 
   /** No less than what the server will count. */
@@ -147,29 +155,9 @@ final class Writes {
             byPartition
                 .computeIfAbsent(unit.partition(), partition -> new ArrayList<>())
                 .add(unit));
-    List<List<Unit>> batches = new ArrayList<>();
-    List<Unit> shared = new ArrayList<>();
-    int partitions = 0;
-    int bytes = 0;
-    for (List<Unit> together : byPartition.values()) {
-      int size = together.stream().mapToInt(unit -> unit.bytes).sum();
-      if (size > MAX_BATCH_BYTES) {
-        batches.add(together);
-        continue;
-      } else if (shared.isEmpty()
-          || partitions == MAX_PARTITIONS
-          || bytes + size > MAX_BATCH_BYTES) {
-        shared = new ArrayList<>();
-        batches.add(shared);
-        partitions = 0;
-        bytes = 0;
-      }
-      shared.addAll(together);
-      partitions++;
-      bytes += size;
-    }
     List<CompletableFuture<Void>> returned = new ArrayList<>();
-    for (List<Unit> batch : batches) {
+    for (List<List<Unit>> partitions : BATCHES_OF_PARTITIONS.pack(byPartition.values())) {
+      List<Unit> batch = ImmutableList.copyOf(Iterables.concat(partitions));
       CompletableFuture<Void> back = new CompletableFuture<>();
       returned.add(back);
       RequestCoalescer.sendTogether(this::send, batch, () -> back.complete(null));
@@ -182,6 +170,15 @@ final class Writes {
     units.forEach(unit -> calls.addAll(unit.calls));
     return requests
         .write(Request.WRITE, calls)
+        // Index rows and ledger cells carry their entity's write time, however old. The server's
+        // minimum_timestamp guardrail refuses that in a lone statement, but not in a batch.
+        .exceptionallyCompose(
+            failure ->
+                calls.size() == 1
+                        && !units.get(0).writesEntity
+                        && ServerRefusals.isOldTimestamp(failure)
+                    ? requests.writeBatch(Request.WRITE, calls)
+                    : failedFuture(failure))
         .thenRun(() -> units.forEach(unit -> unit.result.complete(null)));
   }
 }

@@ -26,10 +26,21 @@ public final class RetryingStore implements Store {
 
   private final Store store;
   private final Environment environment;
+  private final boolean hasEntities;
 
   public RetryingStore(Store store, Environment environment) {
+    this(store, environment, true);
+  }
+
+  private RetryingStore(Store store, Environment environment, boolean hasEntities) {
     this.store = store;
     this.environment = environment;
+    this.hasEntities = hasEntities;
+  }
+
+  /** A wide row's confirmation is the data itself, so it is repeated like any write with a TTL. */
+  public static RetryingStore ofWideRows(Store store, Environment environment) {
+    return new RetryingStore(store, environment, false);
   }
 
   @Override
@@ -54,9 +65,9 @@ public final class RetryingStore implements Store {
             });
   }
 
-  /** Sent later with the same TTL, a confirmation could outlive the cells that it vouches for. */
-  private static boolean isPerishable(Mutation mutation) {
-    return mutation instanceof Mutation.ConfirmRow confirm && confirm.ttl() > 0;
+  /** Sent later with the same TTL, a confirmation could outlive the entity's cells. */
+  private boolean isPerishable(Mutation mutation) {
+    return hasEntities && mutation instanceof Mutation.ConfirmRow confirm && confirm.ttl() > 0;
   }
 
   @Override
@@ -85,6 +96,16 @@ public final class RetryingStore implements Store {
                           environment, failure, () -> store.readSlices(List.of(slice)).get(0), 1)));
     }
     return results;
+  }
+
+  @Override
+  public int rowsPerRead(String table, Slice.Content content) {
+    return store.rowsPerRead(table, content);
+  }
+
+  @Override
+  public int entitiesPerRead(Set<Column> columns) {
+    return store.entitiesPerRead(columns);
   }
 
   /** Not repeated: only the caller can tell what a conditional write that timed out has done. */
@@ -126,6 +147,7 @@ public final class RetryingStore implements Store {
                         : last));
   }
 
+  /** Whether the failure is transient, so that the same request may succeed later. */
   public static boolean isPassing(Throwable failure) {
     return has(failure, Reason.UNAVAILABLE) || has(failure, Reason.UNKNOWN_OUTCOME);
   }

@@ -5,7 +5,24 @@ import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
 
 /** The first {@code limit} live rows of a range within one partition of an index table. */
-public record Slice(String table, Bytes partition, KeyRange range, boolean reversed, int limit) {
+public record Slice(
+    String table, Bytes partition, KeyRange range, boolean reversed, int limit, Content content) {
+  /** What to read of each row besides its key and version. A store may give more. */
+  public enum Content {
+    /** Nothing, so {@link IndexRow#confirmed} may be null even in a confirmed row. */
+    KEYS,
+    /** Whether it is confirmed, so {@link IndexRow#confirmed} may be empty. */
+    CONFIRMATIONS,
+    /** The covered values. */
+    VALUES
+  }
+
+  /** A slice with the covered values. */
+  public Slice(String table, Bytes partition, KeyRange range, boolean reversed, int limit) {
+    this(table, partition, range, reversed, limit, Content.VALUES);
+  }
+
+  /** The slice of just this row. */
   public static Slice of(RowId row) {
     return new Slice(row.table(), row.partition(), KeyRange.only(row.key()), false, 1);
   }

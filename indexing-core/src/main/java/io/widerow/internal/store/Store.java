@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * RequestFailedException}.
  */
 public interface Store {
+  /** The size that one read, and one batch of a query, should stay within. */
+  int READ_BYTES = 4 << 20;
+
   /**
    * Completes when all are acknowledged, or when all have ended and one has failed. They land in
    * any order, except that those on one entity's ledger land on a replica together.
@@ -29,6 +32,16 @@ public interface Store {
 
   /** One result for each slice. They are asked for together so that some can share a request. */
   List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices);
+
+  /** How many rows of an index table are expected to fit in {@link #READ_BYTES}; at least one. */
+  default int rowsPerRead(String table, Slice.Content content) {
+    return Integer.MAX_VALUE;
+  }
+
+  /** How many entities are expected to fit in {@link #READ_BYTES}; at least one. */
+  default int entitiesPerRead(Set<Column> columns) {
+    return Integer.MAX_VALUE;
+  }
 
   /**
    * Replaces a claim by a conditional write, if it has the token and state of {@code expected}.
