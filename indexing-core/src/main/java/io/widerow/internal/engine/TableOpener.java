@@ -32,7 +32,7 @@ public final class TableOpener {
     TableMetadata metadata = Shapes.find(session, keyspace, table);
     this.timestamps = timestamps;
     shape = new LiveShape(session, metadata);
-    wiring = new TableWiring(session, options, shape);
+    wiring = new TableWiring(session, options, shape, true);
     catalog = new Catalog(wiring.requests, wiring.ddl, shape, metadata.getId().orElse(null));
   }
 

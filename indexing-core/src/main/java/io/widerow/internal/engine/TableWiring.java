@@ -20,12 +20,12 @@ final class TableWiring {
   final Ddl ddl;
   final Store store;
 
-  TableWiring(CqlSession session, Options chosen, Supplier<TableShape> shape) {
+  TableWiring(CqlSession session, Options chosen, Supplier<TableShape> shape, boolean hasEntities) {
     options = chosen.toBuilder().listener(new GuardedListener(chosen.listener())).build();
     Environment environment = Environment.system(options.clock());
     requests = new Requests(session, shape.get(), options, environment);
     ddl = new Ddl(session, environment, shape.get().keyspace(), options.createsTables());
-    store = new RetryingStore(new CqlStore(requests, shape), environment);
+    store = new RetryingStore(new CqlStore(requests, shape), environment, hasEntities);
   }
 
   /** For a client that repairs nothing: it is read-only, or its rows have no entities. */

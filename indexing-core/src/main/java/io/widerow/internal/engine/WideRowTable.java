@@ -87,7 +87,7 @@ public final class WideRowTable implements QuerySource {
             HelperTable.DEFAULT_GC_GRACE_SECONDS,
             0,
             new Values(session.getContext().getCodecRegistry()));
-    TableWiring wiring = new TableWiring(session, options, () -> shape);
+    TableWiring wiring = new TableWiring(session, options, () -> shape, false);
     Index definition =
         Index.named("wide_rows")
             .partitionBy(ROW)

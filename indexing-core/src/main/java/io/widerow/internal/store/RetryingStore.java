@@ -32,15 +32,14 @@ public final class RetryingStore implements Store {
     this(store, environment, true);
   }
 
-  private RetryingStore(Store store, Environment environment, boolean hasEntities) {
+  /**
+   * @param hasEntities false for wide rows, whose confirmations are the data itself, and are
+   *     repeated like any other write with a TTL
+   */
+  public RetryingStore(Store store, Environment environment, boolean hasEntities) {
     this.store = store;
     this.environment = environment;
     this.hasEntities = hasEntities;
-  }
-
-  /** A wide row's confirmation is the data itself, so it is repeated like any write with a TTL. */
-  public static RetryingStore ofWideRows(Store store, Environment environment) {
-    return new RetryingStore(store, environment, false);
   }
 
   @Override
