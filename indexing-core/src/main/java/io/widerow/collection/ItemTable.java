@@ -31,6 +31,7 @@ import io.widerow.internal.index.Documents;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Lanes;
 import io.widerow.query.Condition;
+import io.widerow.query.Expression;
 import io.widerow.query.Find;
 import io.widerow.query.Query;
 import java.nio.ByteBuffer;
@@ -190,7 +191,7 @@ final class ItemTable {
     Condition condition =
         Condition.where(CONTAINERS).contains(container).and(onProperties(query.condition()));
     List<KeyPart> order = new ArrayList<>();
-    for (KeyPart part : query.order()) {
+    for (Expression part : query.order()) {
       // Last, so that a narrower condition of the caller's on the same property is the one scanned.
       condition = condition.and(Condition.where(property(part)).isNotNull());
       order.add(part.isDescending() ? property(part).descending() : property(part));
@@ -209,7 +210,7 @@ final class ItemTable {
   }
 
   /** The elements of an array are values of its property, so contains() is is(). */
-  private static KeyPart property(KeyPart part) {
+  private static KeyPart property(Expression part) {
     if (part.ignoresCase()
         || part.ignoresAccents()
         || (part.selector() != KeyPart.Selector.VALUE

@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The definition of an index. It is plain data, so it can be stored, compared and learnt by other
- * clients.
+ * clients. Whether it fits a table is checked when it is added to one.
  *
+ * <pre>{@code
+ * Index byCity = Index.named("by_city").partitionBy("city").orderBy(desc("joined")).build();
+ * }</pre>
+ *
+ * @param name its name within the table
+ * @param parts the parts of its key
  * @param leadingParts how many of the first parts choose the partition
+ * @param layout how its rows are spread over partitions
+ * @param covering the columns that its rows carry
+ * @param condition which entities it holds; null for all
+ * @param isUnique whether two entities are kept from holding one key
+ * @param isDynamic whether it shares a table with other dynamic indexes
  */
 public record Index(
     String name,
@@ -26,9 +37,16 @@ public record Index(
     @Nullable Condition condition,
     boolean isUnique,
     boolean isDynamic) {
+  /** The most parts that a key may have. */
   public static final int MAX_PARTS = 8;
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,63}");
 
+  /**
+   * Checks the definition.
+   *
+   * @throws IllegalArgumentException if the name, the number of parts or the layout is not allowed
+   */
   public Index {
     parts = List.copyOf(parts);
     checkArgument(
@@ -47,38 +65,71 @@ public record Index(
           case BUCKETED_BY_PREFIX, BUCKETED_BY_TIME ->
               leadingParts >= 0 && leadingParts < parts.size();
         },
-        "Index %s cannot have layout %s with %s of its %s parts in partitionBy()",
+        "Index %s cannot have layout %s with %s of its %s parts in partitionBy(); %s",
         name,
         layout.kind(),
         leadingParts,
-        parts.size());
+        parts.size(),
+        layout.isBucketed()
+            ? "give the part to bucket after them, with orderBy()"
+            : "use byValue() with partitionBy(), and other layouts with on()");
   }
 
+  /**
+   * Starts a definition.
+   *
+   * @param name a letter and up to 63 more letters, digits or underscores
+   * @return a builder
+   */
   public static Builder named(String name) {
     return new Builder(name);
   }
 
-  /** Reads the form that {@link #toJson} writes; what is left out takes the builder's default. */
+  /**
+   * Reads the form that {@link #toJson} writes.
+   *
+   * @param json the definition; a field that is left out takes the builder's default
+   * @return the index
+   * @throws IllegalArgumentException if the text is not JSON, or not a valid definition
+   */
   public static Index fromJson(String json) {
     return IndexJson.read(json);
   }
 
+  /**
+   * Writes the form that the catalog stores.
+   *
+   * @return one line of JSON
+   * @throws io.widerow.error.InvalidInputException if the condition holds a value that only a
+   *     custom codec can read
+   */
   public String toJson() {
     return IndexJson.write(this).toString();
   }
 
-  /** One line for each way in which {@code other} differs; empty if it is the same index. */
+  /**
+   * Compares two definitions.
+   *
+   * @param other the earlier definition
+   * @return one line for each difference; empty if they define the same index
+   */
   public List<String> differencesFrom(Index other) {
     return IndexJson.differences(other, this);
   }
 
-  /** The same index with its rows spread another way. */
+  /**
+   * Spreads the same index another way.
+   *
+   * @param newLayout the layout
+   * @return a copy with that layout
+   * @throws IllegalArgumentException if the layout does not suit the leading parts
+   */
   public Index withLayout(Layout newLayout) {
     return new Index(
         name, parts, leadingParts, newLayout, covering, condition, isUnique, isDynamic);
   }
 
-  /** Not thread-safe. Key parts are taken in the order of the calls. */
+  /** Builds a definition. Key parts are taken in the order of the calls. Not thread-safe. */
   public static final class Builder {
     private static final Layout DEFAULT_LAYOUT = Layout.hashed(16);
 
@@ -95,36 +146,78 @@ public record Index(
       this.name = name;
     }
 
+    /**
+     * Adds ascending parts to the key.
+     *
+     * @param paths columns, or dotted paths into UDT fields
+     * @return this builder
+     */
     public Builder on(String... paths) {
       return on(ascending(paths));
     }
 
+    /**
+     * Adds parts to the key.
+     *
+     * @param more the parts
+     * @return this builder
+     */
     public Builder on(KeyPart... more) {
       parts.addAll(List.of(more));
       return this;
     }
 
+    /**
+     * Gives the leading parts. Each value gets its own partition, and every query must fix them.
+     *
+     * @param paths columns, or dotted paths into UDT fields
+     * @return this builder
+     * @throws IllegalStateException if the key already has a part
+     */
     public Builder partitionBy(String... paths) {
       return partitionBy(ascending(paths));
     }
 
-    /** The leading parts: each value gets its own partition, and every query must give them. */
+    /**
+     * Gives the leading parts. Each value gets its own partition, and every query must fix them.
+     *
+     * @param leading the parts
+     * @return this builder
+     * @throws IllegalStateException if the key already has a part
+     */
     public Builder partitionBy(KeyPart... leading) {
       checkState(parts.isEmpty(), "partitionBy() comes once, before the other parts of %s", name);
       leadingParts = leading.length;
       return on(leading);
     }
 
+    /**
+     * Adds ascending parts to the key. It is {@code on}, named to follow {@code partitionBy}.
+     *
+     * @param paths columns, or dotted paths into UDT fields
+     * @return this builder
+     */
     public Builder orderBy(String... paths) {
       return on(paths);
     }
 
+    /**
+     * Adds parts to the key. It is {@code on}, named to follow {@code partitionBy}.
+     *
+     * @param more the parts
+     * @return this builder
+     */
     public Builder orderBy(KeyPart... more) {
       return on(more);
     }
 
     /**
-     * Unset, it is by value after {@link #partitionBy}, and otherwise hashed over 16 partitions.
+     * Sets the layout. The default is by value after {@code partitionBy}, and otherwise hashed over
+     * 16 partitions.
+     *
+     * @param chosen the layout
+     * @return this builder
+     * @throws IllegalStateException if one was set before
      */
     public Builder layout(Layout chosen) {
       checkState(layout == null, "Index %s already has a layout", name);
@@ -132,7 +225,14 @@ public record Index(
       return this;
     }
 
-    /** Queries that need only these columns and the key's read no entity. */
+    /**
+     * Copies columns into the index, so that queries that need only these and the key's read no
+     * entity. Each write of one rewrites the entity's index rows.
+     *
+     * @param columns the names of the columns
+     * @return this builder
+     * @throws IllegalStateException if the covered columns were chosen before
+     */
     public Builder covering(String... columns) {
       return covering(new Covering(Covering.Kind.COLUMNS, List.of(columns)));
     }
@@ -143,33 +243,67 @@ public record Index(
       return this;
     }
 
+    /**
+     * Covers all the regular columns that the table has when the index is made.
+     *
+     * @return this builder
+     * @throws IllegalStateException if the covered columns were chosen before
+     */
     public Builder coveringAll() {
       return covering(new Covering(Covering.Kind.ALL, List.of()));
     }
 
-    /** Enough for exact counts and lists of primary keys from the index alone. */
+    /**
+     * Covers only the keys, which is enough to count and to list primary keys from the index alone.
+     *
+     * @return this builder
+     * @throws IllegalStateException if the covered columns were chosen before
+     */
     public Builder coveringKeys() {
       return covering();
     }
 
-    /** Indexes only the entities that match. A query must then include this condition. */
+    /**
+     * Indexes only the entities that match. The index then serves only queries that imply the
+     * condition.
+     *
+     * @param required the condition, which is joined to any earlier one by AND
+     * @return this builder
+     */
     public Builder onlyWhere(Condition required) {
       condition = condition == null ? required : condition.and(required);
       return this;
     }
 
-    /** No two entities may hold one key. Each write of the value then costs conditional writes. */
+    /**
+     * Keeps two entities from holding one key. Each write of the value then costs conditional
+     * writes.
+     *
+     * @return this builder
+     */
     public Builder unique() {
       unique = true;
       return this;
     }
 
-    /** Keeps the rows in the table that dynamic indexes share, so that adding it needs no DDL. */
+    /**
+     * Keeps the rows in the table that dynamic indexes share, so that adding the index needs no
+     * DDL.
+     *
+     * @return this builder
+     */
     public Builder dynamic() {
       dynamic = true;
       return this;
     }
 
+    /**
+     * Finishes the definition.
+     *
+     * @return the index
+     * @throws IllegalArgumentException if the name, the number of parts or the layout is not
+     *     allowed
+     */
     public Index build() {
       Layout chosen =
           layout != null ? layout : leadingParts > 0 ? Layout.byValue() : DEFAULT_LAYOUT;

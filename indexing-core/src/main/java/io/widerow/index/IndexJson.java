@@ -1,8 +1,8 @@
 package io.widerow.index;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,21 +10,23 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.widerow.internal.entity.JsonTrees;
+import io.widerow.error.InvalidInputException;
+import io.widerow.internal.entity.Literals;
 import io.widerow.query.Condition;
+import io.widerow.query.Expression;
 import io.widerow.query.Operator;
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The stored form of a definition, format 1. Fields that have their default are left out. */
+/** The stored form of a definition. Fields that have their default are left out. */
 final class IndexJson {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
@@ -58,9 +60,9 @@ final class IndexJson {
     return json;
   }
 
-  private static ObjectNode write(KeyPart part) {
+  private static ObjectNode write(Expression part) {
     ObjectNode json = JSON.createObjectNode().put("path", part.path());
-    if (part.selector() != KeyPart.Selector.VALUE) {
+    if (part.selector() != Expression.Selector.VALUE) {
       json.put("selector", text(part.selector()));
     }
     if (part.property() != null) {
@@ -77,7 +79,7 @@ final class IndexJson {
     if (condition instanceof Condition.Comparison comparison) {
       json.set("of", write(comparison.subject()));
       return json.put("operator", text(comparison.operator()))
-          .set("values", JsonTrees.toJson(comparison.values()));
+          .set("values", Literals.toJson(comparison.subject().path(), comparison.values()));
     }
     Condition.Group group = (Condition.Group) condition;
     ArrayNode members = json.putArray(group.needsAll() ? "and" : "or");
@@ -86,9 +88,17 @@ final class IndexJson {
   }
 
   static Index read(String text) {
+    try {
+      return read(parse(text));
+    } catch (InvalidInputException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private static Index read(JsonNode definition) {
     JsonNode json =
         only(
-            parse(text),
+            definition,
             "name",
             "parts",
             "leadingParts",
@@ -97,6 +107,9 @@ final class IndexJson {
             "condition",
             "unique",
             "dynamic");
+    checkArgument(
+        json.has("name") && json.has("parts"),
+        "An index definition needs a name and parts, as in {\"name\": \"by_city\", \"parts\": [\"city\"]}");
     Index.Builder index = Index.named(json.path("name").asText());
     KeyPart[] parts =
         json.path("parts").valueStream().map(IndexJson::readPart).toArray(KeyPart[]::new);
@@ -135,12 +148,12 @@ final class IndexJson {
       return KeyPart.asc(json.asText());
     }
     only(json, "path", "selector", "property", "ignoreCase", "ignoreAccents", "descending");
-    KeyPart.Selector selector =
-        constant(KeyPart.Selector.class, json.path("selector").asText("value"));
+    Expression.Selector selector =
+        constant(Expression.Selector.class, json.path("selector").asText("value"));
     return new KeyPart(
         json.path("path").asText(),
         selector,
-        json.path("ignoreCase").asBoolean(selector == KeyPart.Selector.WORDS),
+        json.path("ignoreCase").asBoolean(selector == Expression.Selector.WORDS),
         json.path("ignoreAccents").asBoolean(),
         json.path("descending").asBoolean(),
         json.path("property").textValue());
@@ -178,11 +191,14 @@ final class IndexJson {
     return value.isMissingNode() ? "unset" : value.toString();
   }
 
-  private static JsonNode parse(String text) {
+  private static JsonNode parse(String given) {
+    // Some editors start a file with a byte order mark.
+    String text = CharMatcher.is('\ufeff').trimLeadingFrom(given);
     try {
-      return JSON.readTree(text.getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new IllegalArgumentException("An index definition must be JSON: " + e.getMessage(), e);
+      return JSON.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(
+          "An index definition must be JSON, but " + JsonMistakes.describe(JSON, text, e), e);
     }
   }
 
@@ -211,6 +227,8 @@ final class IndexJson {
       case "size" -> checkArgument(value.isInt() || value.isLong(), "size must be a whole number");
       case "unique", "dynamic", "descending", "ignoreCase", "ignoreAccents" ->
           checkArgument(value.isBoolean(), "%s must be true or false", field);
+      case "name", "path", "selector", "property", "kind", "operator" ->
+          checkArgument(value.isTextual(), "%s must be text in double quotes", field);
       default -> {}
     }
   }

@@ -4,6 +4,7 @@ package io.widerow.index;
 public enum IndexState {
   /** Not yet built, so queries that need it are refused. */
   WRITE_ONLY,
+  /** Complete, and used by queries. */
   READY,
   /** No new query uses it. */
   DROPPING

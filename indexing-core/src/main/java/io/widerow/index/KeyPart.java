@@ -3,15 +3,22 @@ package io.widerow.index;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import io.widerow.query.Expression;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One part of an index's key, or the subject of a condition or an order: an expression that maps an
- * entity to zero or more values.
+ * One part of an index's key. It also serves as the subject of a condition or an order.
+ *
+ * <p>A part that takes several values from an entity gives it an index row for each. Whether a part
+ * fits its column is checked when the index is made or the query runs.
  *
  * @param path a column, or a dotted path into its UDT fields such as {@code address.city}
- * @param property for a condition on {@link Selector#PROPERTIES}, the dotted path in the document
+ * @param selector what is taken from the value at the path
+ * @param ignoresCase whether texts that differ only in case are equal
+ * @param ignoresAccents whether texts that differ only in accents are equal
+ * @param isDescending whether the highest value comes first
+ * @param property for a condition on a document, the dotted path of a leaf; otherwise null
  */
 public record KeyPart(
     String path,
@@ -19,74 +26,157 @@ public record KeyPart(
     boolean ignoresCase,
     boolean ignoresAccents,
     boolean isDescending,
-    @Nullable String property) {
-  /** What is taken from the value at the path. All but the first may give several keys. */
-  public enum Selector {
-    VALUE,
-    ELEMENTS,
-    KEYS,
-    ENTRIES,
-    WORDS,
-    PROPERTIES
-  }
-
+    @Nullable String property)
+    implements Expression {
+  /**
+   * Checks the path.
+   *
+   * @throws IllegalArgumentException if it is empty
+   */
   public KeyPart {
     checkArgument(!path.isEmpty(), "A key part needs a column name");
   }
 
+  /**
+   * Takes a value, lowest first.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart asc(String path) {
     return of(path, Selector.VALUE);
   }
 
+  /**
+   * Takes a value, highest first.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart desc(String path) {
     return asc(path).descending();
   }
 
-  /** The same as {@link #asc}; it reads better before {@link #ignoreCase}. */
+  /**
+   * Takes a text. It is the same as {@link #asc}, and reads better before {@link #ignoreCase}.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart text(String path) {
     return asc(path);
   }
 
-  /** Each element of a set or list, or each value of a map. */
+  /**
+   * Takes each element of a set or list, or each value of a map.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart elements(String path) {
     return of(path, Selector.ELEMENTS);
   }
 
+  /**
+   * Takes each key of a map.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart keys(String path) {
     return of(path, Selector.KEYS);
   }
 
+  /**
+   * Takes each key of a map together with its value.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart entries(String path) {
     return of(path, Selector.ENTRIES);
   }
 
-  /** Each word of a text, ignoring case. */
+  /**
+   * Takes each word of a text, ignoring case. {@code docs/key-encoding.md} defines a word.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
   public static KeyPart words(String path) {
     return of(path, Selector.WORDS).ignoreCase();
   }
 
-  /** Each leaf of a document that is kept as a {@code map<text, text>} of names to JSON. */
+  /**
+   * Takes each leaf of a document.
+   *
+   * @param column a {@code map<text, text>} of property names to JSON
+   * @return the part
+   */
   public static KeyPart properties(String column) {
     return of(column, Selector.PROPERTIES);
   }
 
-  /** One leaf of such a document, to search or to order by. */
+  /**
+   * Takes one leaf of a document, to search or to order by.
+   *
+   * @param column a {@code map<text, text>} of property names to JSON
+   * @param property the dotted path of the leaf
+   * @return the part
+   */
   public static KeyPart property(String column, String property) {
     return new KeyPart(column, Selector.PROPERTIES, false, false, false, requireNonNull(property));
   }
 
+  /**
+   * Takes what a selector names, ascending and with text compared exactly.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @param selector what to take
+   * @return the part
+   */
   public static KeyPart of(String path, Selector selector) {
     return new KeyPart(path, selector, false, false, false, null);
   }
 
+  /**
+   * Turns the subject of a condition or an order into a key part.
+   *
+   * @param expression the subject
+   * @return the part that takes the same values
+   */
+  public static KeyPart of(Expression expression) {
+    return expression instanceof KeyPart part
+        ? part
+        : new KeyPart(
+            expression.path(),
+            expression.selector(),
+            expression.ignoresCase(),
+            expression.ignoresAccents(),
+            expression.isDescending(),
+            expression.property());
+  }
+
+  /**
+   * Ignores case, by Unicode's simple case folding, and whether accents are composed. Different
+   * letters stay different.
+   *
+   * @return a copy that ignores case
+   */
   public KeyPart ignoreCase() {
     return new KeyPart(path, selector, true, ignoresAccents, isDescending, property);
   }
 
+  /**
+   * Ignores accents, and takes other Latin letters as their ASCII forms.
+   *
+   * @return a copy that ignores accents
+   */
   public KeyPart ignoreAccents() {
     return new KeyPart(path, selector, ignoresCase, true, isDescending, property);
   }
 
+  /** {@return a copy whose highest value comes first} */
   public KeyPart descending() {
     return new KeyPart(path, selector, ignoresCase, ignoresAccents, true, property);
   }
@@ -99,10 +189,14 @@ public record KeyPart(
             ? selector.name().toLowerCase(Locale.ROOT)
             : isDescending ? "desc" : "asc";
     return (property == null
-            ? factory + "(\"" + path + "\")"
-            : "property(\"" + path + "\", \"" + property + "\")")
+            ? factory + "(" + literal(path) + ")"
+            : "property(" + literal(path) + ", " + literal(property) + ")")
         + (ignoresCase && selector != Selector.WORDS ? ".ignoreCase()" : "")
         + (ignoresAccents ? ".ignoreAccents()" : "")
         + (isDescending && selector != Selector.VALUE ? ".descending()" : "");
+  }
+
+  private static String literal(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
  * @param partitions index partitions to read, at one request each unless some share their replicas
  * @param readsBuckets whether a directory is read first, and then {@code partitions} for each
  *     bucket
- * @param indexOnly whether settled rows need no read of their entity
+ * @param indexOnly whether confirmed index rows need no read of their entity
  * @param filters the columns of conditions that are tested row by row
  */
 public record Explanation(
@@ -18,6 +18,7 @@ public record Explanation(
     boolean readsBuckets,
     boolean indexOnly,
     List<String> filters) {
+  /** Copies the lists. */
   public Explanation {
     indexes = List.copyOf(indexes);
     filters = List.copyOf(filters);

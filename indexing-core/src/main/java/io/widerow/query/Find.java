@@ -1,7 +1,6 @@
 package io.widerow.query;
 
 import io.widerow.entity.EntityRow;
-import io.widerow.index.KeyPart;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -14,52 +13,146 @@ import org.jspecify.annotations.Nullable;
  * order asked for, and else in that of the index; ties go by the rest of the index key and then by
  * primary key, and reverse with the scan.
  *
- * <p>Running it fails with {@link io.widerow.error.NoIndexException} if no index serves it, and
- * with {@link io.widerow.error.IndexNotReadyException} if that index is not built yet.
+ * <p>Running it fails with {@link io.widerow.error.NoIndexException} if no index serves it, {@link
+ * io.widerow.error.IndexNotReadyException} if that index is not built yet, {@link
+ * io.widerow.error.InvalidInputException} if a column is unknown or a value does not fit it, and
+ * {@link io.widerow.error.RequestFailedException} if Cassandra does not answer. The async methods
+ * fail their stage with the same exceptions.
+ *
+ * <p>It reads the matching index rows, and then the entity of each unless the index covers the
+ * query. {@link #explain} shows that cost beforehand.
+ *
+ * @param <T> the type of a result
  */
 public interface Find<T> {
-  /** The order must be that of an index, or its exact reverse. */
-  Find<T> orderBy(KeyPart... parts);
+  /**
+   * Sets the order, which must be that of an index or its exact reverse.
+   *
+   * @param parts key parts, such as {@code desc("age")}
+   * @return a copy with that order
+   */
+  Find<T> orderBy(Expression... parts);
 
+  /**
+   * Sets an ascending order, which must be that of an index or its exact reverse.
+   *
+   * @param paths columns, or dotted paths into UDT fields
+   * @return a copy with that order
+   */
   default Find<T> orderBy(String... paths) {
-    return orderBy(Stream.of(paths).map(KeyPart::asc).toArray(KeyPart[]::new));
+    return orderBy(Stream.of(paths).map(PlainExpression::of).toArray(Expression[]::new));
   }
 
+  /** {@return a copy whose results come in the opposite order, ties included} */
   Find<T> reversed();
 
-  /** Caps a list, a stream or a count. A page has its own size. */
+  /**
+   * Caps a list, a stream or a count. A query with a limit cannot be paged.
+   *
+   * @param most the most results to give; not negative
+   * @return a copy with that limit
+   */
   Find<T> limit(long most);
 
-  /** Reads only these columns: no entity at all, if the index covers them. */
+  /**
+   * Reads only some columns, and no entity at all if the index covers them.
+   *
+   * @param columns the names of the columns
+   * @return a copy that gives rows of those columns
+   */
   Find<EntityRow> select(String... columns);
 
-  /** Reads only the columns of a record's components. */
+  /**
+   * Reads only the columns of a record's components, and no entity if the index covers them.
+   *
+   * @param <P> the type of the record
+   * @param projection the record's class
+   * @return a copy that gives such records
+   */
   <P extends Record> Find<P> select(Class<P> projection);
 
-  /** Applies {@code mapper}, which must not block or give null, to each result. */
+  /**
+   * Transforms each result.
+   *
+   * @param <R> the type of a transformed result
+   * @param mapper a function that neither blocks nor gives null
+   * @return a copy that gives the transformed results
+   */
   <R> Find<R> map(Function<? super T, ? extends R> mapper);
 
+  /**
+   * Reads all results into memory, and blocks until it has them.
+   *
+   * @return the results, in order
+   */
   List<T> list();
 
+  /**
+   * Does {@link #list} without blocking.
+   *
+   * @return the results, in order
+   */
   CompletionStage<List<T>> listAsync();
 
+  /**
+   * Reads up to the first result, and blocks until it has it.
+   *
+   * @return that result, or empty if nothing matches
+   */
   Optional<T> first();
 
+  /**
+   * Does {@link #first} without blocking.
+   *
+   * @return the first result, or empty if nothing matches
+   */
   CompletionStage<Optional<T>> firstAsync();
 
-  /** Exact. It reads every matching index row, and their entities unless the index is covering. */
+  /**
+   * Counts exactly, and blocks meanwhile. It reads every matching index row, and their entities
+   * unless the index is covering.
+   *
+   * @return the number of results
+   */
   long count();
 
+  /**
+   * Does {@link #count} without blocking.
+   *
+   * @return the number of results
+   */
   CompletionStage<Long> countAsync();
 
-  /** The first page if {@code cursor} is null, and else the one after the page that gave it. */
+  /**
+   * Reads one page, and blocks until it has it.
+   *
+   * @param size the most results to give, from 1 to {@link Page#MAX_SIZE}
+   * @param cursor null or empty for the first page, or else the cursor of the page before
+   * @return the page
+   * @throws io.widerow.error.InvalidCursorException if the cursor is damaged or from another query
+   */
   Page<T> page(int size, @Nullable String cursor);
 
+  /**
+   * Does {@link #page} without blocking.
+   *
+   * @param size the most results to give, from 1 to {@link Page#MAX_SIZE}
+   * @param cursor null or empty for the first page, or else the cursor of the page before
+   * @return the page
+   */
   CompletionStage<Page<T>> pageAsync(int size, @Nullable String cursor);
 
-  /** Reads as it is consumed, in batches that start small. Blocks, and holds nothing to close. */
+  /**
+   * Reads results as they are consumed, in batches that start small.
+   *
+   * @return a stream that blocks for each batch and needs no closing
+   */
   Stream<T> stream();
 
-  /** The plan, without reading any index or entity. */
+  /**
+   * Plans the query, without reading any index or entity.
+   *
+   * @return how it would be answered
+   */
   Explanation explain();
 }

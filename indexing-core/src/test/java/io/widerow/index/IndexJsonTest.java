@@ -60,7 +60,15 @@ class IndexJsonTest {
           "uniqe": true | Unknown field "uniqe"
           "unique": "yes" | unique must be true or false
           "leadingParts": "one" | leadingParts must be a whole number
-          "name": "twice" | Duplicate field
+          "name": "twice" | the field "name" is given twice
+          "unique": true, | has a comma after the last item, near line 1
+          "covering": ["a",] | has a comma after the last item
+          "unique": true /* logins */ | has a comment
+          'unique': true | has text in single quotes
+          unique: true | has a field name without double quotes
+          "covering": ["a | ends too early
+          "unique" true | has a syntax error, near line 1
+          "condition": {"of": "a", "operator": "between", "values": [1]} | does not take 1 values
           "layout": {"kind": "hashd"} | "hashd" is not one of
           "condition": {"of": "a", "operator": "in", "values": "x"} | values must be a list
           """,

@@ -32,13 +32,14 @@ public final class Search {
     test = compile(query.condition());
     order =
         query.order().stream()
+            .map(KeyPart::of)
             .map(part -> subject(part, part.ignoresCase() || part.ignoresAccents()))
             .toList();
   }
 
   private Predicate<Function<String, @Nullable Object>> compile(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
-      Subject subject = subject(comparison.subject(), comparison.statesFolding());
+      Subject subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
       Term term =
           new Term(
               subject,

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.widerow.entity.EntityRow;
-import io.widerow.index.KeyPart;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
@@ -12,6 +11,7 @@ import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.read.Finder;
 import io.widerow.internal.read.Scan;
 import io.widerow.query.Explanation;
+import io.widerow.query.Expression;
 import io.widerow.query.Find;
 import io.widerow.query.Page;
 import io.widerow.query.Query;
@@ -54,7 +54,7 @@ public record PreparedFind<T>(
   }
 
   @Override
-  public Find<T> orderBy(KeyPart... parts) {
+  public Find<T> orderBy(Expression... parts) {
     return new PreparedFind<>(source, translation, columns, reader, query.orderBy(parts), most);
   }
 

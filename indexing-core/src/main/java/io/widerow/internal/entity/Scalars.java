@@ -48,12 +48,20 @@ final class Scalars {
           ? Instant.ofEpochMilli(decimal(number).longValueExact())
           : number(number, target);
     } else if (target == Instant.class && value instanceof Date date) {
-      return date.toInstant();
+      return instant(date);
     } else if (target == Instant.class
         && value instanceof java.time.temporal.TemporalAccessor time) {
       return Instant.from(time);
     }
     throw new IllegalArgumentException();
+  }
+
+  /** Of the JDBC subclasses, only a timestamp can give an instant itself. */
+  @SuppressWarnings("JavaUtilDate") // Callers may still have them.
+  static Instant instant(Date date) {
+    return date instanceof java.sql.Date || date instanceof java.sql.Time
+        ? Instant.ofEpochMilli(date.getTime())
+        : date.toInstant();
   }
 
   static Object number(Number number, Class<?> target) {

@@ -13,7 +13,6 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
-import io.widerow.index.KeyPart.Selector;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.Decoders;
@@ -26,6 +25,8 @@ import io.widerow.internal.key.KeyReader;
 import io.widerow.internal.key.Serialized;
 import io.widerow.internal.key.TextFolding;
 import io.widerow.internal.key.Words;
+import io.widerow.query.Expression;
+import io.widerow.query.Expression.Selector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,9 +44,9 @@ public final class Field {
   private final DataType storedType;
   private final DataType valueType;
 
-  public Field(TableShape shape, KeyPart part) {
+  public Field(TableShape shape, Expression expression) {
     this.shape = shape;
-    this.part = part;
+    part = KeyPart.of(expression);
     Column whole = shape.find(part.path());
     List<String> steps = whole != null ? List.of() : Splitter.on('.').splitToList(part.path());
     column = whole != null ? whole : shape.column(steps.get(0));

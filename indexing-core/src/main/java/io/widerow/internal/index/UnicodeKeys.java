@@ -2,8 +2,8 @@ package io.widerow.internal.index;
 
 import com.ibm.icu.util.VersionInfo;
 import io.widerow.index.Index;
-import io.widerow.index.KeyPart;
 import io.widerow.query.Condition;
+import io.widerow.query.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** Says which indexes have keys that come from Unicode data, and which version of that data. */
@@ -30,7 +30,9 @@ public final class UnicodeKeys {
         : condition instanceof Condition.Comparison comparison && usedBy(comparison.subject());
   }
 
-  private static boolean usedBy(KeyPart part) {
-    return part.ignoresCase() || part.ignoresAccents() || part.selector() == KeyPart.Selector.WORDS;
+  private static boolean usedBy(Expression part) {
+    return part.ignoresCase()
+        || part.ignoresAccents()
+        || part.selector() == Expression.Selector.WORDS;
   }
 }

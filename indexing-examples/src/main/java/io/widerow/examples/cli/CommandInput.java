@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import io.widerow.query.Condition;
+import io.widerow.query.Expression;
 import io.widerow.query.Where;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -41,7 +42,7 @@ final class CommandInput {
   /** {@code PATH[:MODIFIER]...} */
   private static KeyPart part(String text) {
     List<String> words = Splitter.on(':').trimResults().splitToList(text);
-    KeyPart.Selector selector = KeyPart.Selector.VALUE;
+    Expression.Selector selector = KeyPart.Selector.VALUE;
     for (String word : Iterables.skip(words, 1)) {
       switch (word) {
         case "asc", "desc", "ignore-case", "ignore-accents" -> {}
