@@ -25,6 +25,13 @@
     </dependency>
     <dependency>
       <groupId>io.widerow</groupId>
+      <artifactId>indexing-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.widerow</groupId>
       <artifactId>indexing-examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -33,6 +40,11 @@
       <groupId>io.widerow</groupId>
       <artifactId>indexing-testkit</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -77,8 +89,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${it.jit} -XX:+UseSerialGC -Xmx1g</argLine>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <widerow.soak>${widerow.soak}</widerow.soak>
             <!-- For the Maven that ConsumerIT starts. -->
@@ -87,14 +97,6 @@
             <widerow.version>${project.version}</widerow.version>
           </systemPropertyVariables>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

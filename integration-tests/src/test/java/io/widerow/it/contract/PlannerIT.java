@@ -11,22 +11,16 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
-import io.widerow.index.IndexState;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
-import io.widerow.internal.entity.TableShape;
-import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.read.Planner;
-import io.widerow.it.support.HelperTables;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.query.Explanation;
 import io.widerow.query.Query;
+import io.widerow.testing.Plans;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -41,12 +35,12 @@ class PlannerIT {
       Pattern.compile("Index\\.named\\(\"(.*?)\"\\)\\.on\\((.*?)\\)\\.build");
   private static final Pattern PART = Pattern.compile("(\\w+)\\(\"(.*?)\"\\)([\\w.()]*)");
 
-  private static TableShape shape;
+  private static Plans plans;
 
   @BeforeAll
   static void createTable() {
     keyspace.ddl(Fixture.ADDRESS, Fixture.BY_VALUE.createCql());
-    shape = new HelperTables(keyspace.session(), keyspace.name(), Fixture.BY_VALUE.table()).shape();
+    plans = new Plans(keyspace.session(), keyspace.name(), Fixture.BY_VALUE.table());
   }
 
   @Test
@@ -158,11 +152,7 @@ class PlannerIT {
   }
 
   private static Explanation explain(Query query, Index... indexes) {
-    List<BoundIndex> bound =
-        Stream.of(indexes)
-            .map(index -> new BoundIndex(shape, 1, "t", index, IndexState.READY, List.of()))
-            .toList();
-    return Planner.plan(new IndexSet(shape, bound, 0), query, Set.of()).explain();
+    return plans.explain(query, indexes);
   }
 
   private static Index parse(String name, String parts) {

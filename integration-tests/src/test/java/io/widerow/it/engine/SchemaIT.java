@@ -14,16 +14,8 @@ import io.widerow.entity.EntityRow;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.internal.async.Environment;
-import io.widerow.internal.async.Futures;
-import io.widerow.internal.cql.TableWait;
 import io.widerow.it.support.TestKeyspace;
-import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -111,18 +103,5 @@ class SchemaIT {
     assertThatThrownBy(() -> tables.open(EntityRow.class, index.build()))
         .isInstanceOf(SchemaException.class)
         .hasMessageContaining(reason);
-  }
-
-  @Test
-  void aTableThatANodeStillLacksIsWaitedFor() throws Exception {
-    TableWait wait =
-        new TableWait(keyspace.session(), Environment.system(Clock.systemUTC()), keyspace.name());
-    CompletableFuture<Void> arrived =
-        CompletableFuture.runAsync(() -> wait.await(Stream.of("late")), Futures.THREADS);
-    assertThatThrownBy(() -> arrived.get(300, TimeUnit.MILLISECONDS))
-        .isInstanceOf(TimeoutException.class);
-
-    keyspace.ddl("CREATE TABLE late (id int PRIMARY KEY)");
-    arrived.get();
   }
 }

@@ -13,9 +13,8 @@ import io.widerow.IndexedTable;
 import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.WideRows;
 import io.widerow.error.UniqueViolationException;
-import io.widerow.internal.async.Window;
-import io.widerow.internal.cql.Shapes;
 import io.widerow.it.operations.FormatFixture.Item;
+import io.widerow.it.support.Parallel;
 import io.widerow.maintenance.Finding;
 import io.widerow.maintenance.Report;
 import java.io.IOException;
@@ -104,7 +103,7 @@ class FormatFixtureIT {
 
     List<String> script = lines("tables.cql");
     script.stream().filter(cql -> cql.startsWith("CREATE")).forEach(session::execute);
-    Window.forEach(
+    Parallel.forEach(
         script.stream().filter(cql -> !cql.startsWith("CREATE")).iterator(),
         32,
         session::executeAsync);
@@ -112,7 +111,13 @@ class FormatFixtureIT {
     for (String table : List.of("items", "stock", "documents")) {
       session.execute(
           "UPDATE widerow_catalog SET table_id = ? WHERE table_name = ?",
-          Shapes.find(session, FormatFixture.KEYSPACE, table).getId().orElseThrow(),
+          session
+              .execute(
+                  "SELECT id FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?",
+                  FormatFixture.KEYSPACE,
+                  table)
+              .one()
+              .getUuid(0),
           table);
     }
   }

@@ -13,7 +13,7 @@ import io.widerow.TableBuilder;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.index.Index;
-import io.widerow.internal.async.Futures;
+import io.widerow.it.support.Parallel;
 import io.widerow.it.support.TestKeyspace;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -135,16 +135,11 @@ final class People implements AutoCloseable {
   public void close() {
     opened.forEach(IndexedTable::close);
     // Every later change of the schema would be slower for each table left.
-    Futures.await(
-        () ->
-            Futures.all(
-                tables().stream()
-                    .map(
-                        table ->
-                            keyspace
-                                .session()
-                                .executeAsync("DROP TABLE " + table)
-                                .toCompletableFuture())
-                    .toList()));
+    Parallel.await(
+        tables().stream()
+            .map(
+                table ->
+                    keyspace.session().executeAsync("DROP TABLE " + table).toCompletableFuture())
+            .toList());
   }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.IndexedTable;
 import io.widerow.index.IndexState;
-import io.widerow.internal.async.Futures;
 import io.widerow.it.operations.People.Person;
+import io.widerow.it.support.Parallel;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.maintenance.IndexInfo;
 import io.widerow.maintenance.Maintenance;
@@ -26,37 +26,34 @@ final class StartingTogether {
 
   static void check(TestKeyspace keyspace, People people) {
     Phaser start = new Phaser(INSTANCES);
-    Futures.await(
-        () ->
-            Futures.all(
-                IntStream.range(0, INSTANCES)
-                    .mapToObj(
-                        id ->
-                            CompletableFuture.runAsync(
-                                () -> {
-                                  try (CqlSession session =
-                                      keyspace
-                                          .sessionBuilder(
-                                              "advanced.metadata.schema.refreshed-keyspaces = ["
-                                                  + keyspace.name()
-                                                  + "]")
-                                          .build()) {
-                                    start.arriveAndAwaitAdvance();
-                                    try (IndexedTable<Person> table =
-                                        people
-                                            .builder(session, People.SHORT_LEASE)
-                                            .indexes(People.BY_NAME, People.BY_CITY)
-                                            .open()) {
-                                      table.save(Person.numbered(id));
-                                      assertThat(table.find(where("name").is("name" + id)).count())
-                                          .isOne();
-                                    }
-                                  } finally {
-                                    start.forceTermination();
-                                  }
-                                },
-                                Futures.THREADS))
-                    .toList()));
+    Parallel.await(
+        IntStream.range(0, INSTANCES)
+            .mapToObj(
+                id ->
+                    CompletableFuture.runAsync(
+                        () -> {
+                          try (CqlSession session =
+                              keyspace
+                                  .sessionBuilder(
+                                      "advanced.metadata.schema.refreshed-keyspaces = ["
+                                          + keyspace.name()
+                                          + "]")
+                                  .build()) {
+                            start.arriveAndAwaitAdvance();
+                            try (IndexedTable<Person> table =
+                                people
+                                    .builder(session, People.SHORT_LEASE)
+                                    .indexes(People.BY_NAME, People.BY_CITY)
+                                    .open()) {
+                              table.save(Person.numbered(id));
+                              assertThat(table.find(where("name").is("name" + id)).count()).isOne();
+                            }
+                          } finally {
+                            start.forceTermination();
+                          }
+                        },
+                        Parallel.THREADS))
+            .toList());
 
     assertThat(keyspace.session().checkSchemaAgreement()).isTrue();
     Maintenance maintenance = people.open().maintenance();

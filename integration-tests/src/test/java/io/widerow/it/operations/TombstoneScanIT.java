@@ -12,7 +12,7 @@ import io.widerow.Widerow;
 import io.widerow.entity.EntityRow;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.internal.async.Window;
+import io.widerow.it.support.Parallel;
 import io.widerow.it.support.TestClusters;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.maintenance.Report;
@@ -38,7 +38,7 @@ class TombstoneScanIT {
     int rows = DEAD + 2 * LIVE_AT_EACH_END;
     try (IndexedTable<EntityRow> table =
         Widerow.on(session).table(keyspace.name(), "queue", EntityRow.class).open()) {
-      Window.forEach(
+      Parallel.forEach(
           IntStream.range(0, rows).iterator(),
           256,
           i -> {
@@ -68,7 +68,7 @@ class TombstoneScanIT {
               .getByteBuffer(0);
       PreparedStatement delete =
           session.prepare("DELETE FROM queue_idx_by_state WHERE partition = ? AND key = ?");
-      Window.forEach(
+      Parallel.forEach(
           IntStream.range(0, DEAD).iterator(),
           64,
           i -> session.executeAsync(delete.bind(partition, UTF_8.encode("\u0003s2x" + i))));

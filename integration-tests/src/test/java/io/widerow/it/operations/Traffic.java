@@ -6,8 +6,8 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
-import io.widerow.internal.async.Futures;
 import io.widerow.it.operations.People.Person;
+import io.widerow.it.support.Parallel;
 import io.widerow.it.support.TestClusters;
 import io.widerow.testkit.Addresses;
 import io.widerow.testkit.Cluster;
@@ -36,7 +36,7 @@ final class Traffic implements AutoCloseable {
               }
               table.flush();
             },
-            Futures.THREADS);
+            Parallel.THREADS);
   }
 
   private static void write(IndexedTable<Person> table, int id, Random random) {

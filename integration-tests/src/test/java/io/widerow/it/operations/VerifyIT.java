@@ -11,12 +11,12 @@ import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.google.common.primitives.Ints;
 import io.widerow.IndexedTable;
 import io.widerow.config.Options;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.internal.key.Bytes;
 import io.widerow.it.operations.People.Person;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
@@ -26,6 +26,7 @@ import io.widerow.maintenance.Report;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -260,11 +261,8 @@ class VerifyIT {
   /** A copy of an entity's row that names another entity, which does not exist. */
   private void plantOrphan(String index, int like, int id, long version) {
     Row row = rowOf(index, like);
-    ByteBuffer key =
-        Bytes.copyOf(row.getByteBuffer(1))
-            .slice(0, row.getByteBuffer(1).remaining() - 4)
-            .concat(Bytes.wrap(tail(id)))
-            .buffer();
+    ByteBuffer key = ByteBuffer.wrap(ByteUtils.getArray(row.getByteBuffer(1)).clone());
+    key.put(key.limit() - Integer.BYTES, tail(id));
     people.cql(
         "INSERT INTO "
             + index
@@ -279,9 +277,8 @@ class VerifyIT {
     return people.cql("SELECT partition, key, confirmed FROM " + index).stream()
         .filter(
             row ->
-                Bytes.copyOf(row.getByteBuffer(1))
-                    .toString()
-                    .endsWith(Bytes.wrap(tail(id)).toString()))
+                ByteUtils.toHexString(row.getByteBuffer(1))
+                    .endsWith(HexFormat.of().formatHex(tail(id))))
         .findFirst()
         .orElseThrow();
   }

@@ -1,4 +1,4 @@
-package io.widerow.it.key;
+package io.widerow.internal.key;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.ListType;
@@ -9,7 +9,6 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.google.common.collect.Maps;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
-import io.widerow.internal.key.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package io.widerow.it.support;
+package io.widerow.testing;
 
 import static java.util.stream.Collectors.toSet;
 

@@ -1,4 +1,4 @@
-package io.widerow.it.key;
+package io.widerow.internal.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,9 +9,7 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import io.widerow.internal.entity.Values;
-import io.widerow.internal.key.Bytes;
-import io.widerow.internal.key.KeyEncoding;
-import io.widerow.it.support.TestKeyspace;
+import io.widerow.testkit.CassandraExtension;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * every type, and each of its partitions varies just one of them.
  */
 class KeyOrderIT {
-  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+  @RegisterExtension static final CassandraExtension keyspace = new CassandraExtension();
 
   private static final int ROWS = 300;
   private static final List<String> TYPES =
