@@ -43,7 +43,7 @@ final class QueryWatch {
                     .writer
                     .finder()
                     .scan(query, search.columns(), cursor)
-                    .thenCompose(scan -> scan.page(size, Long.MAX_VALUE, cells -> cells))
+                    .thenCompose(scan -> scan.page(size, Long.MAX_VALUE))
                     .thenApply(
                         page -> {
                           results.addAll(page.items());

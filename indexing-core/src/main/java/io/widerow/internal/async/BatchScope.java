@@ -28,7 +28,7 @@ public final class BatchScope {
     }
   }
 
-  /** Runs {@code send} once at the end of the burst; false if this thread is not in one. */
+  /** Runs {@code send} once at the end of the scope; false if this thread is not in one. */
   public static boolean defer(Runnable send) {
     Set<Runnable> deferred = DEFERRED.get();
     if (deferred != null) {

@@ -2,7 +2,11 @@ package io.widerow.internal.engine;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.widerow.entity.EntityRow;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
@@ -31,17 +35,27 @@ import org.jspecify.annotations.Nullable;
  * The one implementation of {@link Find}.
  *
  * @param translation from the caller's terms to the table's columns
+ * @param mayBlock whether {@code reader} calls the application's code. If so it runs neither on the
+ *     driver's threads nor under the query's permit, where it could stall other operations.
  */
 public record PreparedFind<T>(
     QuerySource source,
     UnaryOperator<Query> translation,
     Set<Column> columns,
     Function<Cells, T> reader,
+    boolean mayBlock,
     Query query,
     long most)
     implements Find<T> {
   public static <T> Find<T> of(QuerySource source, Mapping<T> mapping, Query query) {
-    return of(source, UnaryOperator.identity(), mapping.columns(), mapping::read, query);
+    return new PreparedFind<>(
+        source,
+        UnaryOperator.identity(),
+        mapping.columns(),
+        mapping::read,
+        mapping.callsApplication(),
+        query,
+        Long.MAX_VALUE);
   }
 
   public static <T> Find<T> of(
@@ -50,23 +64,25 @@ public record PreparedFind<T>(
       Set<Column> columns,
       Function<Cells, T> reader,
       Query query) {
-    return new PreparedFind<>(source, translation, columns, reader, query, Long.MAX_VALUE);
+    return new PreparedFind<>(source, translation, columns, reader, false, query, Long.MAX_VALUE);
   }
 
   @Override
   public Find<T> orderBy(Expression... parts) {
-    return new PreparedFind<>(source, translation, columns, reader, query.orderBy(parts), most);
+    return new PreparedFind<>(
+        source, translation, columns, reader, mayBlock, query.orderBy(parts), most);
   }
 
   @Override
   public Find<T> reversed() {
-    return new PreparedFind<>(source, translation, columns, reader, query.reversed(), most);
+    return new PreparedFind<>(
+        source, translation, columns, reader, mayBlock, query.reversed(), most);
   }
 
   @Override
   public Find<T> limit(long limit) {
     checkArgument(limit >= 0, "A limit cannot be negative");
-    return new PreparedFind<>(source, translation, columns, reader, query, limit);
+    return new PreparedFind<>(source, translation, columns, reader, mayBlock, query, limit);
   }
 
   @Override
@@ -80,29 +96,45 @@ public record PreparedFind<T>(
   }
 
   private <P> Find<P> select(Mapping<P> mapping) {
-    return new PreparedFind<>(source, translation, mapping.columns(), mapping::read, query, most);
+    return new PreparedFind<>(
+        source, translation, mapping.columns(), mapping::read, false, query, most);
   }
 
   @Override
   public <R> Find<R> map(Function<? super T, ? extends R> mapper) {
-    return new PreparedFind<>(source, translation, columns, reader.andThen(mapper), query, most);
+    return new PreparedFind<>(
+        source, translation, columns, reader.andThen(mapper), true, query, most);
   }
 
   @Override
   public List<T> list() {
-    return Futures.await(this::listAsync);
+    if (!mayBlock) {
+      return Futures.await(this::listAsync);
+    }
+    return Lists.newArrayList(Iterators.transform(batches().iterator(false), reader::apply));
   }
 
   @Override
   public CompletionStage<List<T>> listAsync() {
     List<T> results = new ArrayList<>();
-    return drain(columns, batch -> batch.forEach(cells -> results.add(reader.apply(cells))))
-        .thenApply(count -> results);
+    Consumer<List<Cells>> collect =
+        batch -> batch.forEach(cells -> results.add(reader.apply(cells)));
+    if (!mayBlock) {
+      return drain(columns, collect).thenApply(count -> results);
+    }
+    ResultBatches batches = batches();
+    return Futures.loop(
+            () ->
+                batches
+                    .next(false)
+                    .thenAcceptAsync(collect, Futures.THREADS)
+                    .thenApply(done -> batches.hasNext()))
+        .thenApply(done -> results);
   }
 
   @Override
   public Optional<T> first() {
-    return Futures.await(this::firstAsync);
+    return limit(Math.min(most, 1)).list().stream().findFirst();
   }
 
   @Override
@@ -122,28 +154,41 @@ public record PreparedFind<T>(
 
   @Override
   public Page<T> page(int size, @Nullable String cursor) {
-    return Futures.await(() -> pageAsync(size, cursor));
+    return read(Futures.await(() -> cellsPage(size, cursor)));
   }
 
   @Override
   public CompletionStage<Page<T>> pageAsync(int size, @Nullable String cursor) {
+    CompletableFuture<Page<Cells>> page = cellsPage(size, cursor);
+    return mayBlock ? page.thenApplyAsync(this::read, Futures.THREADS) : page.thenApply(this::read);
+  }
+
+  private Page<T> read(Page<Cells> page) {
+    return new Page<>(Lists.transform(page.items(), reader::apply), page.cursor(), page.stop());
+  }
+
+  private CompletableFuture<Page<Cells>> cellsPage(int size, @Nullable String cursor) {
     return source.query(
         finder -> {
           checkState(
               most == Long.MAX_VALUE,
               "A query with a limit cannot be paged; the page size is the limit");
           return start(finder, columns, cursor)
-              .thenCompose(scan -> scan.page(size, source.scanBudget(), reader));
+              .thenCompose(scan -> scan.page(size, source.scanBudget()));
         });
   }
 
   @Override
   public Stream<T> stream() {
-    return Scan.stream(
-            () -> source.query(finder -> start(finder, columns, null)),
-            (scan, count) -> source.query(finder -> scan.next(count, Long.MAX_VALUE)),
-            most)
+    // Planned now, so that a query which no index serves fails here.
+    Scan scan = Futures.await(() -> source.query(finder -> start(finder, columns, null)));
+    return Streams.stream(
+            new ResultBatches(source, finder -> completedFuture(scan), most).iterator(true))
         .map(reader);
+  }
+
+  private ResultBatches batches() {
+    return new ResultBatches(source, finder -> start(finder, columns, null), most);
   }
 
   @Override

@@ -35,6 +35,11 @@ final class MapperMapping<T> implements Mapping<T> {
   }
 
   @Override
+  public boolean callsApplication() {
+    return !(mapper instanceof PlainMappers.Plain);
+  }
+
+  @Override
   public T read(Cells cells) {
     return mapper.fromRow(new CellsRow(shape, columns, cells));
   }

@@ -15,6 +15,11 @@ public interface Mapping<T> {
 
   T read(Cells cells);
 
+  /** Whether {@link #read} calls a mapper of the application's, which may block. */
+  default boolean callsApplication() {
+    return false;
+  }
+
   /** One assignment for each column that {@code entity} gives, its primary key included. */
   List<Change.Edit> write(T entity);
 

@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Mappers for entities that have no class of their own. */
 final class PlainMappers {
-  private record Plain<T>(
+  record Plain<T>(
       Function<T, Map<String, ?>> writer, Function<EntityRow, T> reader, List<String> columns)
       implements EntityMapper<T> {
     @Override

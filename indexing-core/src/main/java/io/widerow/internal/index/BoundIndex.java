@@ -152,6 +152,11 @@ public final class BoundIndex {
     return covered;
   }
 
+  /** Whether its rows are the data themselves, with no entity table behind them. */
+  public boolean isWideRows() {
+    return table.equals(shape.table());
+  }
+
   public boolean isCovering() {
     return !covered.isEmpty();
   }
@@ -325,7 +330,9 @@ public final class BoundIndex {
   public ByteBuffer pack(Cells cells) {
     List<@Nullable ByteBuffer> values = new ArrayList<>(covered.size());
     covered.forEach(column -> values.add(cells.get(column)));
-    return Serialized.joinFields(values);
+    return isWideRows()
+        ? Serialized.joinFields(values)
+        : CoveredValues.pack(values, shape.primaryKey().size());
   }
 
   public Cells unpack(ByteBuffer confirmed) {

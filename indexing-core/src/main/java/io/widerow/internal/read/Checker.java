@@ -1,31 +1,34 @@
 package io.widerow.internal.read;
 
 import com.google.common.collect.Lists;
-import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
-import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.CoveredValues;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.IndexRow;
+import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which index rows are results: a confirmed one by itself, any other by its entity. */
+/**
+ * Decides which index rows are results: a confirmed one by itself, any other by its entity. If a
+ * batch's entities would pass {@link Store#READ_BYTES}, it is checked in several steps.
+ */
 final class Checker {
-  /** One position of the scan, with its entity if that is a result. */
-  record Verdict(Bytes position, @Nullable Cells cells) {}
+  /** One position of the scan, with its entity if that is a result, and the bytes that it holds. */
+  record Verdict(Bytes position, @Nullable Cells cells, long bytes) {}
 
   /** A row that waits for its entity. */
   private record Pending(
@@ -33,78 +36,113 @@ final class Checker {
 
   private final Finder finder;
   private final Plan plan;
-  private final List<Source> sieves;
+  private final List<Source> intersected;
+  private Iterator<List<Hit>> unchecked = Collections.emptyIterator();
+  private Set<Bytes> ruledOut = Set.of();
+  private @Nullable Set<Column> columns;
 
   Checker(Finder finder, Plan plan) {
     this.finder = finder;
     this.plan = plan;
-    this.sieves = plan.sieves();
+    this.intersected = plan.sieves();
   }
 
-  boolean hasSieves() {
-    return !sieves.isEmpty();
+  /** Whether other indexes rule rows out before their entities are read. */
+  boolean intersects() {
+    return !intersected.isEmpty();
   }
 
+  /** Whether part of the last batch is left for {@link #checkMore}. */
+  boolean hasMore() {
+    return unchecked.hasNext();
+  }
+
+  /** The verdicts of the first rows of {@code batch}, which are usually all of them. */
   CompletableFuture<List<Verdict>> check(List<List<Hit>> batch) {
-    if (sieves.isEmpty()) {
-      return check(batch, Set.of());
+    unchecked = batch.iterator();
+    if (intersected.isEmpty()) {
+      return checkMore();
     }
-    Set<Bytes> ruledOut = ConcurrentHashMap.newKeySet();
+    ruledOut = ConcurrentHashMap.newKeySet();
     return Futures.all(
-            sieves.stream()
+            intersected.stream()
                 .map(
-                    sieve ->
+                    other ->
                         IndexIntersection.apply(
-                            finder.store(), sieve, plan.isReversed(), batch, ruledOut))
+                            finder.store(), other, plan.isReversed(), batch, ruledOut))
                 .toList())
-        .thenCompose(done -> check(batch, ruledOut));
+        .thenCompose(done -> checkMore());
   }
 
-  private CompletableFuture<List<Verdict>> check(List<List<Hit>> batch, Set<Bytes> ruledOut) {
-    List<Verdict> verdicts = new ArrayList<>(batch.size());
+  CompletableFuture<List<Verdict>> checkMore() {
+    List<Verdict> verdicts = new ArrayList<>();
     List<Pending> pending = new ArrayList<>();
-    Tally tally = new Tally();
-    BatchScope.run(() -> sort(batch, ruledOut, verdicts, pending, tally));
+    RowCounts counts = new RowCounts();
+    BatchScope.run(() -> start(verdicts, pending, counts));
     return Futures.all(Lists.transform(pending, Pending::state))
         .thenApply(
             done -> {
-              pending.forEach(row -> verdicts.set(row.place, byEntity(row, tally)));
-              tally.report(finder.listener(), plan.shape());
+              pending.forEach(row -> verdicts.set(row.place, byEntity(row, counts)));
+              counts.report(finder.listener(), plan.shape());
               return verdicts;
             });
   }
 
-  /** Gives each row a verdict, and starts the entity read of those that need one to overturn it. */
-  private void sort(
-      List<List<Hit>> batch,
-      Set<Bytes> ruledOut,
-      List<Verdict> verdicts,
-      List<Pending> pending,
-      Tally tally) {
-    Set<Column> columns = null;
-    for (List<Hit> hits : batch) {
+  /** Decides the rows that need no entity, and starts the entity reads of the others. */
+  private void start(List<Verdict> verdicts, List<Pending> pending, RowCounts counts) {
+    int maxEntities = Integer.MAX_VALUE;
+    long omittedBytes = 0;
+    while (unchecked.hasNext() && pending.size() < maxEntities && omittedBytes < Store.READ_BYTES) {
+      List<Hit> hits = unchecked.next();
       Hit hit = hits.get(0);
-      ByteBuffer confirmed = hit.row().confirmed();
-      Cells result = null;
-      if (confirmed != null && plan.isIndexOnly(hit.source())) {
-        Cells cells = hit.source().index().unpack(confirmed);
-        result = plan.emits(hit.source(), hit.position(), cells) ? cells : null;
-        tally.of(hit).confirmed++;
+      Cells cells = fromIndex(hit);
+      if (cells != null) {
+        cells = plan.emits(hit.source(), hit.position(), cells) ? cells : null;
+        counts.of(hit).confirmed++;
       } else if (!ruledOut.contains(hit.position())) {
-        columns = columns == null ? plan.checkedColumns() : columns;
-        EntityKey entity =
-            EntityKey.decode(
-                plan.shape(),
-                hit.row().key().from(hit.source().index().keyLength(hit.row().key())));
+        if (pending.isEmpty()) {
+          maxEntities = finder.store().entitiesPerRead(columns());
+        }
+        ByteBuffer confirmed = hit.row().confirmed();
+        omittedBytes += confirmed == null ? 0 : CoveredValues.omittedBytes(confirmed);
+        EntityKey entity = EntityKey.decode(plan.shape(), hit.entity());
         pending.add(
             new Pending(
-                verdicts.size(), hits, entity, finder.store().readEntity(entity, columns, false)));
+                verdicts.size(),
+                hits,
+                entity,
+                finder.store().readEntity(entity, columns(), false)));
       }
-      verdicts.add(new Verdict(hit.position(), result));
+      verdicts.add(new Verdict(hit.position(), cells, hit.row().size()));
     }
   }
 
-  private Verdict byEntity(Pending pending, Tally tally) {
+  /** All that the query needs of the entity, if the index row is enough to tell; else null. */
+  private @Nullable Cells fromIndex(Hit hit) {
+    BoundIndex index = hit.source().index();
+    ByteBuffer confirmed = hit.row().confirmed();
+    if (!plan.isIndexOnly(hit.source()) || (confirmed == null && !index.isWideRows())) {
+      return null;
+    } else if (plan.needsOnlyKeys(hit.source())) {
+      return Cells.of(plan.shape(), EntityKey.decode(plan.shape(), hit.entity()));
+    } else if (confirmed == null) {
+      return null;
+    }
+    Cells cells = index.unpack(confirmed);
+    boolean whole =
+        CoveredValues.omittedBytes(confirmed) == 0
+            || columns().stream().allMatch(column -> cells.get(column) != null);
+    return whole ? cells : null;
+  }
+
+  private Set<Column> columns() {
+    if (columns == null) {
+      columns = plan.checkedColumns();
+    }
+    return columns;
+  }
+
+  private Verdict byEntity(Pending pending, RowCounts counts) {
     EntityState state = pending.state.join();
     Hit valid = null;
     for (Hit hit : pending.hits) {
@@ -114,41 +152,23 @@ final class Checker {
       boolean holds = index.keys(state, plan.lanes(hit.source())).contains(key);
       if (holds) {
         valid = hit;
-        tally.of(hit).checked++;
+        counts.of(hit).checked++;
       } else {
-        tally.of(hit).stale++;
+        counts.of(hit).stale++;
       }
       if (!holds || (row.confirmed() == null && index.isCovering() && !index.inputs().isEmpty())) {
         finder.staleRows().report(index, pending.entity, key, row.version());
       }
     }
     Bytes position = pending.hits.get(0).position();
-    return new Verdict(
-        position,
-        valid != null && plan.emits(valid.source(), position, state.cells())
-            ? state.cells()
-            : null);
-  }
-
-  /** Counts for the listener, by index. */
-  private static final class Tally {
-    private static final class Counts {
-      int confirmed;
-      int checked;
-      int stale;
+    if (valid == null || !plan.emits(valid.source(), position, state.cells())) {
+      return new Verdict(position, null, 0);
     }
-
-    private final Map<String, Counts> byIndex = new HashMap<>(2);
-
-    Counts of(Hit hit) {
-      return byIndex.computeIfAbsent(hit.source().index().name(), name -> new Counts());
+    long bytes = 0;
+    for (Column column : columns()) {
+      ByteBuffer value = state.cells().get(column);
+      bytes += value == null ? 0 : value.remaining();
     }
-
-    void report(WiderowListener listener, TableShape shape) {
-      byIndex.forEach(
-          (index, counts) ->
-              listener.onRowsRead(
-                  shape.toString(), index, counts.confirmed, counts.checked, counts.stale));
-    }
+    return new Verdict(position, state.cells(), bytes);
   }
 }

@@ -4,4 +4,9 @@ import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.IndexRow;
 
 /** An index row that a scan met, and its position in the results. */
-record Hit(Source source, IndexRow row, Bytes position) {}
+record Hit(Source source, IndexRow row, Bytes position) {
+  /** The encoded primary key of the row's entity. */
+  Bytes entity() {
+    return row.key().from(source.index().keyLength(row.key()));
+  }
+}

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Rules out rows of one equality by the rows of another, without reading their entities. Both are
- * in entity order, so one slice of the other index speaks for a whole batch.
+ * in entity order, so one slice of the other index covers a whole batch.
  */
 final class IndexIntersection {
   private static final int MIN_BATCH = 8;
@@ -27,11 +27,7 @@ final class IndexIntersection {
     if (batch.size() < MIN_BATCH) {
       return Futures.done();
     }
-    List<Bytes> entities =
-        batch.stream()
-            .map(hits -> hits.get(0))
-            .map(hit -> hit.row().key().from(hit.source().index().keyLength(hit.row().key())))
-            .toList();
+    List<Bytes> entities = batch.stream().map(hits -> hits.get(0).entity()).toList();
     KeyRange span = new KeyRange(Collections.min(entities), Collections.max(entities).next());
     Source within =
         new Source(
@@ -42,16 +38,17 @@ final class IndexIntersection {
             Bytes.EMPTY,
             other.head());
     int limit = Math.min(MAX_ROWS, 8 * batch.size());
-    return new Merge(store, List.of(within), reversed, null)
+    Merge merge = new Merge(store, List.of(within), reversed, null);
+    return merge
         .take(limit, false)
         .thenAccept(
             rows -> {
               Set<Bytes> present =
                   rows.stream().map(hits -> hits.get(0).position()).collect(toImmutableSet());
               KeyRange unseen =
-                  rows.size() < limit
+                  merge.isExhausted()
                       ? null
-                      : span.beyond(rows.get(limit - 1).get(0).position(), reversed);
+                      : span.beyond(rows.get(rows.size() - 1).get(0).position(), reversed);
               for (int i = 0; i < batch.size(); i++) {
                 if (!present.contains(entities.get(i))
                     && (unseen == null || !unseen.contains(entities.get(i)))) {

@@ -16,11 +16,11 @@ import io.widerow.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,59 +34,36 @@ import org.jspecify.annotations.Nullable;
 final class Merge {
   private static final int MAX_FETCH = 1024;
   private static final int MAX_ROWS_IN_HAND = 65_536;
+  private static final int READS_IN_HAND = 4;
   private static final int MAX_READ_AHEAD = 63;
   private static final int BUCKETS_PER_READ = 64;
-  private static final int TOMBSTONE_PIECES = 16;
-
-  /** The unread part of one partition, or of one directory. */
-  private final class Feed {
-    final Source source;
-    final Bytes partition;
-    final boolean isDirectory;
-    KeyRange unread;
-    Iterator<IndexRow> rows = Collections.emptyIterator();
-    @Nullable IndexRow first;
-    Bytes rank = Bytes.EMPTY;
-    int lastFetch;
-
-    Feed(Source source, Bytes partition, boolean isDirectory, KeyRange unread) {
-      this.source = source;
-      this.partition = partition;
-      this.isDirectory = isDirectory;
-      this.unread = unread;
-    }
-
-    KeyRange rangeToRead() {
-      Placement placement = source.index().placement();
-      if (isDirectory) {
-        return new KeyRange(placement.bucketOf(unread.from()), unread.to());
-      }
-      // Without bounds, lookups of different values are one kind of read and can share a request.
-      return placement.isWholePartition(unread) ? KeyRange.ALL : unread;
-    }
-
-    void enqueue() {
-      if (rows.hasNext()) {
-        first = rows.next();
-        rank = source.position(first.key());
-        ready.add(this);
-      } else if (!unread.isEmpty()) {
-        rank = source.position(reversed ? unread.to() : unread.from());
-        waiting.add(this);
-      }
-    }
-  }
+  // When tombstones fail a read, most of its pieces pass. If none does, a replica is at fault.
+  private static final int MAX_FAILED_ROUNDS = 8;
 
   private final Store store;
+  private final Function<Source, Slice.Content> contents;
   private final boolean reversed;
   private final Comparator<Feed> order;
   private final PriorityQueue<Feed> ready;
   private final PriorityQueue<Feed> waiting;
   private int readAhead;
+  private int failedRounds;
+  private long takenBytes;
+
+  /** A merge of keys alone. */
+  Merge(Store store, Iterable<Source> sources, boolean reversed, @Nullable Bytes position) {
+    this(store, sources, source -> Slice.Content.KEYS, reversed, position);
+  }
 
   /** Starts just beyond {@code position}, if there is one. */
-  Merge(Store store, Iterable<Source> sources, boolean reversed, @Nullable Bytes position) {
+  Merge(
+      Store store,
+      Iterable<Source> sources,
+      Function<Source, Slice.Content> contents,
+      boolean reversed,
+      @Nullable Bytes position) {
     this.store = store;
+    this.contents = contents;
     this.reversed = reversed;
     order = reversed ? (a, b) -> b.rank.compareTo(a.rank) : (a, b) -> a.rank.compareTo(b.rank);
     ready = new PriorityQueue<>(order);
@@ -95,7 +72,7 @@ final class Merge {
       Placement placement = source.index().placement();
       KeyRange unread = source.beyond(position, reversed);
       if (placement.needsDirectory(source.range(), source.fixedParts())) {
-        new Feed(source, placement.directoryOf(source.range().from()), true, unread).enqueue();
+        enqueue(new Feed(source, placement.directoryOf(source.range().from()), true, unread));
       } else {
         open(source, placement.partitionsOf(source.range().from(), source.fixedParts()), unread);
       }
@@ -104,7 +81,20 @@ final class Merge {
   }
 
   private void open(Source source, List<Bytes> partitions, KeyRange range) {
-    partitions.forEach(partition -> new Feed(source, partition, false, range).enqueue());
+    partitions.forEach(partition -> enqueue(new Feed(source, partition, false, range)));
+  }
+
+  private void enqueue(Feed feed) {
+    if (feed.rows.hasNext()) {
+      feed.first = feed.rows.next();
+      feed.rank = feed.source.position(feed.first.key());
+      ready.add(feed);
+    } else if (!feed.unread.isEmpty()) {
+      feed.first = null;
+      feed.rows = Collections.emptyIterator(); // A spent iterator still holds its rows.
+      feed.rank = feed.source.position(reversed ? feed.unread.to() : feed.unread.from());
+      waiting.add(feed);
+    }
   }
 
   boolean isExhausted() {
@@ -112,17 +102,19 @@ final class Merge {
   }
 
   /**
-   * The next {@code count} positions or all that are left, each with every row that has it. With
-   * {@code peeks} it reads one row more, which tells whether there is a further page.
+   * The next {@code count} positions, each with every row that has it. It gives fewer at the end,
+   * or once they hold {@link Store#READ_BYTES}. With {@code peeks} it reads one row more, which
+   * tells whether there is a further page.
    */
   CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
     List<List<Hit>> taken = new ArrayList<>();
+    takenBytes = 0;
     return Futures.loop(
             () -> {
               while (taken.size() < count && canPop()) {
                 taken.add(pop());
               }
-              return taken.size() == count || waiting.isEmpty()
+              return taken.size() == count || waiting.isEmpty() || takenBytes >= Store.READ_BYTES
                   ? completedFuture(false)
                   : fetch(count - taken.size() + (peeks ? 1 : 0)).thenApply(done -> true);
             })
@@ -143,8 +135,10 @@ final class Merge {
     Bytes position = ready.element().rank;
     do {
       Feed feed = ready.remove();
-      hits.add(new Hit(feed.source, requireNonNull(feed.first), position));
-      feed.enqueue();
+      IndexRow row = requireNonNull(feed.first);
+      hits.add(new Hit(feed.source, row, position));
+      takenBytes += row.size();
+      enqueue(feed);
     } while (!ready.isEmpty() && ready.element().rank.equals(position));
     return hits;
   }
@@ -158,24 +152,32 @@ final class Merge {
     Bytes dueRank = feeds.get(0).rank;
     int due = (int) feeds.stream().filter(feed -> feed.rank.equals(dueRank)).count();
     for (Feed feed : feeds) {
-      int sharers = feed.rank.equals(dueRank) && feed.lastFetch == 0 ? due : feeds.size();
+      int sharers = feed.rank.equals(dueRank) && feed.lastLimit == 0 ? due : feeds.size();
       int expected = feed.source.isOneUniqueKey() ? 2 : share(wanted, sharers);
-      feed.lastFetch =
+      String table = feed.source.index().table();
+      Slice.Content content = feed.isDirectory ? Slice.Content.KEYS : contents.apply(feed.source);
+      // The feeds that hold rows share the bytes of a few reads, but each needs at least one row.
+      int fitting = store.rowsPerRead(table, content);
+      int affordable =
+          Ints.constrainToRange(
+              Ints.saturatedCast((long) READS_IN_HAND * fitting / (ready.size() + feeds.size())),
+              1,
+              fitting);
+      feed.lastLimit =
           feed.isDirectory
               ? BUCKETS_PER_READ
-              : Ints.min(wanted, most, Math.max(expected, 4 * feed.lastFetch));
+              : Ints.min(wanted, most, affordable, Math.max(expected, 4 * feed.lastLimit));
       slices.add(
-          new Slice(
-              feed.source.index().table(),
-              feed.partition,
-              feed.rangeToRead(),
-              reversed,
-              feed.lastFetch));
+          new Slice(table, feed.partition, feed.rangeToRead(), reversed, feed.lastLimit, content));
     }
     List<CompletableFuture<List<IndexRow>>> results = store.readSlices(slices);
     return Futures.all(results)
         .handle(
             (done, failure) -> {
+              boolean allFailed =
+                  failure != null
+                      && results.stream().allMatch(CompletableFuture::isCompletedExceptionally);
+              failedRounds = allFailed ? failedRounds + 1 : 0;
               for (int i = 0; i < feeds.size(); i++) {
                 receive(feeds.get(i), results.get(i));
               }
@@ -211,20 +213,17 @@ final class Merge {
     try {
       rows = result.join();
     } catch (CompletionException e) {
-      List<KeyRange> pieces = feed.unread.split(TOMBSTONE_PIECES);
+      List<Feed> pieces = feed.split();
       if (!RetryingStore.has(e, RequestFailedException.Reason.TOO_MANY_TOMBSTONES)
-          || pieces.size() < 2) {
+          || pieces.isEmpty()
+          || failedRounds == MAX_FAILED_ROUNDS) {
         throw e;
       }
-      pieces.forEach(
-          piece -> new Feed(feed.source, feed.partition, feed.isDirectory, piece).enqueue());
+      pieces.forEach(this::enqueue);
       return;
     }
     KeyRange read = feed.unread;
-    feed.unread =
-        rows.size() < feed.lastFetch
-            ? new KeyRange(read.to(), read.to())
-            : rest(feed, rows.get(rows.size() - 1).key());
+    feed.advance(rows, reversed);
     if (feed.isDirectory) {
       Placement placement = feed.source.index().placement();
       rows.forEach(
@@ -236,14 +235,6 @@ final class Merge {
     } else {
       feed.rows = rows.iterator();
     }
-    feed.enqueue();
-  }
-
-  private KeyRange rest(Feed feed, Bytes last) {
-    if (feed.isDirectory && !reversed) {
-      return feed.unread.intersect(
-          new KeyRange(feed.source.index().placement().rangeOf(last).to(), feed.unread.to()));
-    }
-    return feed.unread.beyond(last, reversed);
+    enqueue(feed);
   }
 }

@@ -16,6 +16,7 @@ import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Lanes;
 import io.widerow.internal.index.Match;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.KeyEncoding;
 import io.widerow.internal.key.KeyRange;
 import io.widerow.query.Explanation;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class Plan {
   private final boolean mayRepeat;
   private final Set<Column> wanted;
   private final boolean[] indexOnly;
+  private final boolean wantsOnlyKeys;
 
   /** {@code others} serve the same AND as the one branch, each by another of its equalities. */
   Plan(
@@ -49,6 +51,8 @@ public final class Plan {
     this.shape = shape;
     this.branches = branches;
     this.wanted = wanted;
+    wantsOnlyKeys =
+        Iterables.all(wanted, column -> column.isKey() && KeyEncoding.isLossless(column.type()));
     reversed = reverse != branches.get(0).backwards();
     mayRepeat = branches.size() > 1 || branches.get(0).mayRepeat();
     indexOnly = new boolean[branches.size()];
@@ -135,6 +139,13 @@ public final class Plan {
 
   boolean isIndexOnly(Source source) {
     return indexOnly[source.branch()];
+  }
+
+  /** Whether the primary key, which an index row's key ends with, is all that a result needs. */
+  boolean needsOnlyKeys(Source source) {
+    return wantsOnlyKeys
+        && (byEntity || !mayRepeat)
+        && branches.get(source.branch()).residual().isEmpty();
   }
 
   Lanes lanes(Source source) {

@@ -3,15 +3,12 @@ package io.widerow.internal.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.store.Store;
 import io.widerow.query.Page;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,11 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan. Not thread-safe: each call must complete before the next. */
@@ -32,35 +25,51 @@ public final class Scan {
   public static final int BATCH = 1000;
 
   private static final int MAX_GROWTH = 4;
-  private static final int DISCARDS_WORTH_A_RACE = 1500;
-  private static final int FIRST_SIEVED_BATCH = 64;
+  private static final int DISCARDS_WORTH_SAMPLING = 1500;
+  private static final int FIRST_INTERSECTED_BATCH = 64;
   private static final int FIRST_STREAMED_BATCH = 64;
+  // What other queries have seen of a table's sizes may not hold for this one's entities.
+  private static final int FIRST_UNBOUNDED_BATCH = 128;
 
   private final Finder finder;
   private final Plan plan;
-  private PlanExecution route;
-  private boolean raced;
+  private PlanExecution execution;
+  private boolean sampledOthers;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
   private @Nullable Bytes position;
   private long discarded;
+  private long resultBytes;
 
   Scan(Finder finder, Plan plan, @Nullable String cursor) {
     this.finder = finder;
     this.plan = plan;
     position = cursor == null ? null : Cursors.read(plan, cursor);
-    route = PlanExecution.of(finder, plan, position);
+    execution = PlanExecution.of(finder, plan, position);
   }
 
   /**
    * The next {@code count} results; fewer at the end, or once {@code budget} rows are discarded.
    */
   public CompletableFuture<List<Cells>> next(int count, long budget) {
-    return next(count, budget, true);
+    return next(count, budget, Long.MAX_VALUE, true);
   }
 
-  private CompletableFuture<List<Cells>> next(int count, long budget, boolean mayGoOn) {
+  /**
+   * The next results of a query that has given {@code given} of at most {@code limit}. A batch ends
+   * once it holds {@link Store#READ_BYTES}. With {@code lazily} the batches start small.
+   */
+  public CompletableFuture<List<Cells>> nextBatch(long given, long limit, boolean lazily) {
+    long usual = given == 0 && execution.readsUnboundedValues() ? FIRST_UNBOUNDED_BATCH : BATCH;
+    int count =
+        (int) Longs.min(usual, lazily ? FIRST_STREAMED_BATCH + 3 * given : BATCH, limit - given);
+    return next(count, Long.MAX_VALUE, Store.READ_BYTES, limit - given > count);
+  }
+
+  private CompletableFuture<List<Cells>> next(
+      int count, long budget, long maxBytes, boolean mayGoOn) {
     List<Cells> results = new ArrayList<>();
     discarded = 0;
+    resultBytes = 0;
     return Futures.loop(
             () -> {
               while (results.size() < count && discarded < budget && verdicts.hasNext()) {
@@ -70,9 +79,11 @@ public final class Scan {
                   discarded++;
                 } else {
                   results.add(verdict.cells());
+                  resultBytes += verdict.bytes();
                 }
               }
-              return results.size() == count || discarded >= budget || isExhausted()
+              boolean full = results.size() == count || resultBytes >= maxBytes;
+              return full || discarded >= budget || isExhausted()
                   ? completedFuture(false)
                   : readMore(results.size(), count - results.size(), mayGoOn);
             })
@@ -84,7 +95,7 @@ public final class Scan {
             });
   }
 
-  public <T> CompletableFuture<Page<T>> page(int size, long budget, Function<Cells, T> mapper) {
+  public CompletableFuture<Page<Cells>> page(int size, long budget) {
     if (size < 1 || size > Page.MAX_SIZE) {
       throw new InvalidInputException(
           "A page holds from 1 to " + Page.MAX_SIZE + " results, not " + size);
@@ -93,7 +104,7 @@ public final class Scan {
         .thenApply(
             results ->
                 new Page<>(
-                    Lists.transform(results, mapper::apply),
+                    results,
                     cursor(),
                     isExhausted()
                         ? Page.Stop.END
@@ -105,10 +116,7 @@ public final class Scan {
     AtomicLong count = new AtomicLong();
     return Futures.loop(
             () ->
-                next(
-                        (int) Math.min(BATCH, limit - count.get()),
-                        Long.MAX_VALUE,
-                        limit - count.get() > BATCH)
+                nextBatch(count.get(), limit, false)
                     .thenApply(
                         batch -> {
                           action.accept(batch);
@@ -117,41 +125,9 @@ public final class Scan {
         .thenApply(done -> count.get());
   }
 
-  /** A blocking view of a scan that {@code start} begins and {@code advance} continues. */
-  public static Stream<Cells> stream(
-      Supplier<CompletableFuture<Scan>> start,
-      BiFunction<Scan, Integer, CompletableFuture<List<Cells>>> advance,
-      long limit) {
-    Scan scan = Futures.await(start);
-    return Streams.stream(
-        Iterators.concat(
-            new AbstractIterator<Iterator<Cells>>() {
-              private long count;
-
-              @Override
-              protected @Nullable Iterator<Cells> computeNext() {
-                if (count == limit || scan.isExhausted()) {
-                  return endOfData();
-                }
-                int size = (int) Longs.min(BATCH, FIRST_STREAMED_BATCH + 3 * count, limit - count);
-                List<Cells> batch = Futures.await(() -> advance.apply(scan, size));
-                count += batch.size();
-                return batch.iterator();
-              }
-            }));
-  }
-
   private CompletableFuture<Boolean> readMore(int found, int missing, boolean mayGoOn) {
-    long expectedDiscards = missing * discarded / (found + 1);
-    int size = batchSize(missing, expectedDiscards);
-    boolean races = !raced && expectedDiscards >= DISCARDS_WORTH_A_RACE && plan.hasRivals();
-    raced |= races;
-    return (races ? route.race(finder, position, size, mayGoOn) : route.take(size, mayGoOn))
-        .thenCompose(
-            lead -> {
-              route = lead.route();
-              return route.checker().check(lead.rows());
-            })
+    Checker checker = execution.checker();
+    return (checker.hasMore() ? checker.checkMore() : readAndCheck(found, missing, mayGoOn))
         .thenApply(
             checked -> {
               verdicts = checked.iterator();
@@ -159,15 +135,34 @@ public final class Scan {
             });
   }
 
+  private CompletableFuture<List<Checker.Verdict>> readAndCheck(
+      int found, int missing, boolean mayGoOn) {
+    long expectedDiscards = missing * discarded / (found + 1);
+    int size = batchSize(missing, expectedDiscards);
+    boolean samples =
+        !sampledOthers && expectedDiscards >= DISCARDS_WORTH_SAMPLING && plan.hasRivals();
+    sampledOthers |= samples;
+    return (samples
+            ? execution.takeFromRarest(finder, position, size, mayGoOn)
+            : execution.take(size, mayGoOn))
+        .thenCompose(
+            batch -> {
+              execution = batch.execution();
+              return execution.checker().check(batch.rows());
+            });
+  }
+
   private int batchSize(int missing, long expectedDiscards) {
-    // Within reason: the discards so far may have been one run of stale rows.
+    // Growth is limited, because the discards so far may have been one run of stale rows.
     long discards = Math.min(MAX_GROWTH * discarded, expectedDiscards);
-    long size = Math.max(missing + discards, route.checker().hasSieves() ? FIRST_SIEVED_BATCH : 0);
+    long size =
+        Math.max(
+            missing + discards, execution.checker().intersects() ? FIRST_INTERSECTED_BATCH : 0);
     return (int) Math.min(BATCH, size);
   }
 
   public boolean isExhausted() {
-    return !verdicts.hasNext() && route.merge().isExhausted();
+    return !verdicts.hasNext() && execution.isExhausted();
   }
 
   /** Continues after what {@link #next} has gone through; null at the end. */
