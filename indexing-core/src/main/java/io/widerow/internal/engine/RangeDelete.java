@@ -1,7 +1,5 @@
 package io.widerow.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
@@ -42,8 +40,16 @@ final class RangeDelete {
     }
     List<ByteBuffer> prefix = shape.keyPrefix(keyPrefix.toArray());
     List<Partitions.Bound> bounds = new ArrayList<>();
-    addBound(shape, prefix.size(), ">=", from, bounds);
-    addBound(shape, prefix.size(), "<", to, bounds);
+    ByteBuffer start = from == null ? null : ceiling(shape, prefix.size(), from);
+    ByteBuffer end = to == null ? null : ceiling(shape, prefix.size(), to);
+    if (start != null) {
+      bounds.add(new Partitions.Bound(">=", start));
+    } else if (from != null) {
+      return CompletableFuture.completedFuture(0L);
+    }
+    if (end != null) {
+      bounds.add(new Partitions.Bound("<", end));
+    }
 
     AtomicLong count = new AtomicLong();
     return Partitions.forEachPage(
@@ -59,22 +65,15 @@ final class RangeDelete {
         // back.
         .thenCompose(
             done ->
-                bounds.isEmpty() && prefix.size() == shape.partitionKey().size()
+                from == null && to == null && prefix.size() == shape.partitionKey().size()
                     ? Partitions.clearStatics(requests, shape, prefix, timestamp)
                     : Futures.done())
         .thenApply(done -> count.get());
   }
 
-  private static void addBound(
-      TableShape shape,
-      int position,
-      String operator,
-      @Nullable Object value,
-      List<Partitions.Bound> bounds) {
-    if (value != null) {
-      bounds.add(
-          new Partitions.Bound(
-              operator, requireNonNull(shape.encode(shape.primaryKey().get(position), value))));
-    }
+  /** Null if the bound is above every value of the column. */
+  private static @Nullable ByteBuffer ceiling(TableShape shape, int position, Object bound) {
+    Column column = shape.primaryKey().get(position);
+    return shape.values().ceiling(column.name(), column.type(), bound).value();
   }
 }

@@ -1,7 +1,5 @@
 package io.widerow.internal.entity;
 
-import static java.util.Objects.requireNonNull;
-
 import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -14,11 +12,9 @@ import com.datastax.oss.driver.api.core.type.codec.CodecNotFoundException;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.widerow.error.InvalidInputException;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.Serialized;
 import java.nio.ByteBuffer;
-import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
@@ -53,29 +49,28 @@ public final class Values {
   public @Nullable ByteBuffer encode(String field, DataType type, @Nullable Object value) {
     try {
       return encode(type, value);
-    } catch (IllegalArgumentException
-        | ArithmeticException
-        | DateTimeException
-        | ClassCastException
-        | CodecNotFoundException e) {
-      String reason = e instanceof Misfit ? ": " + e.getMessage() : "";
-      throw new InvalidInputException(
-          field
-              + " is "
-              + type.asCql(false, true)
-              + ", which this "
-              + requireNonNull(value).getClass().getSimpleName()
-              + " does not fit"
-              + reason);
+    } catch (Misfit e) {
+      throw e.in(field, type);
     }
   }
 
-  private @Nullable ByteBuffer encode(DataType type, @Nullable Object given) {
-    // Base64 can start with "0x" too, so only text from outside JSON may be hexadecimal.
-    Object value =
-        given instanceof JsonNode node && node.isTextual() && type.equals(DataTypes.BLOB)
-            ? Base64.getDecoder().decode(node.textValue())
-            : unwrap(given);
+  /** The least value of {@code type} that is not below {@code bound}. Fails as encoding does. */
+  public Ceiling ceiling(String field, DataType type, Object bound) {
+    try {
+      return Misfit.blaming(type, bound, () -> Ceiling.of(this, type, bound));
+    } catch (Misfit e) {
+      throw e.in(field, type);
+    }
+  }
+
+  @Nullable ByteBuffer encode(DataType type, @Nullable Object given) {
+    return given == null
+        ? null
+        : Misfit.<@Nullable ByteBuffer>blaming(
+            type, given, () -> encodeUnwrapped(type, unwrap(type, given)));
+  }
+
+  private @Nullable ByteBuffer encodeUnwrapped(DataType type, @Nullable Object value) {
     if (value == null) {
       return null;
     }
@@ -105,6 +100,7 @@ public final class Values {
     }
     TypeCodec<Object> codec = scalarCodecs.computeIfAbsent(type, codecs::codecFor);
     if (codec.getJavaType().getRawType().isInstance(value)) {
+      Scalars.checkRange(type, value);
       return codec.encode(value, PROTOCOL);
     }
     try {
@@ -112,22 +108,38 @@ public final class Values {
         return codecs.codecFor(type, value).encode(value, PROTOCOL);
       }
     } catch (CodecNotFoundException e) {
-      if (!(value instanceof Enum<?>)) {
+      if (value instanceof Collection<?>) {
+        throw new Misfit(
+            "one value is needed; to give several, pass them one by one or by toArray()");
+      } else if (!(value instanceof Enum<?>)) {
         throw e;
       }
     }
-    return codec.encode(Scalars.convert(type, value, codec), PROTOCOL);
+    Object converted = Scalars.convert(type, value, codec);
+    Scalars.checkRange(type, converted);
+    return codec.encode(converted, PROTOCOL);
   }
 
-  private static @Nullable Object unwrap(@Nullable Object value) {
+  /** What an optional or a Jackson tree holds; any other value is itself. */
+  static @Nullable Object unwrap(DataType type, @Nullable Object value) {
     if (value instanceof Optional<?> optional) {
-      return unwrap(optional.orElse(null));
+      return unwrap(type, optional.orElse(null));
     }
-    return value instanceof JsonNode node ? JsonTrees.toJava(node) : value;
+    if (!(value instanceof JsonNode node)) {
+      return value;
+    }
+    if (node.isTextual() && type.equals(DataTypes.BLOB)) {
+      // Base64 can start with "0x" too, so only text from outside JSON may be hexadecimal.
+      return Base64.getDecoder().decode(node.textValue());
+    }
+    // A stored condition holds a record as an object, whose fields are in the tuple's order.
+    return node.isObject() && type instanceof TupleType
+        ? node.valueStream().toList()
+        : JsonTrees.toJava(node);
   }
 
   /** The items of a container in the type's order; null if only a codec can take it apart. */
-  private static @Nullable List<?> itemsOf(DataType type, Object value) {
+  static @Nullable List<?> itemsOf(DataType type, Object value) {
     List<@Nullable Object> items = new ArrayList<>();
     if (value instanceof com.datastax.oss.driver.api.core.data.GettableByIndex fields
         && !Serialized.isCollection(type)) {
@@ -159,7 +171,8 @@ public final class Values {
               ? list
               : RecordType.of(value.getClass()).toMap(value).values());
       if (items.size() != tuple.getComponentTypes().size()) {
-        throw new Misfit("it has " + items.size() + " fields");
+        throw new Misfit(
+            "it has " + items.size() + " fields, and needs " + tuple.getComponentTypes().size());
       }
     } else if ((type instanceof ListType || type instanceof SetType)
         && value instanceof Collection<?> elements) {
@@ -168,14 +181,5 @@ public final class Values {
       return null;
     }
     return items;
-  }
-
-  /** A reason that quotes no value, and so may be shown. */
-  static final class Misfit extends IllegalArgumentException {
-    private static final long serialVersionUID = 1;
-
-    Misfit(String reason) {
-      super(reason);
-    }
   }
 }

@@ -13,11 +13,13 @@ import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
+import io.widerow.internal.entity.Ceiling;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.Decoders;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.Span.Cut;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.DynamicEncoding;
 import io.widerow.internal.key.KeyEncoding;
@@ -188,11 +190,22 @@ public final class Field {
     return part.property() == null ? Bytes.EMPTY : pathKey(part.property());
   }
 
-  /** The key of a caller's value. */
+  /** The key of a caller's value, which is rounded as a write would round it. */
   public Bytes keyOf(Object value) {
     return isDocument()
         ? head().concat(DynamicEncoding.encode(Documents.leaf(Documents.of(value))))
         : key(serialized(value));
+  }
+
+  /** The place among this field's keys just before, or just after, a bound. */
+  Cut cutAt(Object bound, boolean after) {
+    if (isDocument() || KeyEncoding.isText(valueType)) {
+      return new Cut(keyOf(bound), after);
+    }
+    Ceiling ceiling = shape.values().ceiling(part.path(), valueType, bound);
+    return ceiling.value() == null
+        ? Cut.after(Bytes.EMPTY)
+        : new Cut(key(ceiling.value()), after && ceiling.isExact());
   }
 
   /** What the keys of all values that start with {@code start} start with. */
@@ -230,7 +243,10 @@ public final class Field {
   }
 
   private ByteBuffer serialized(Object value) {
-    ByteBuffer serialized = shape.values().encode(part.path(), valueType, value);
+    // Text and ascii have the same keys, so an ascii column can be compared with any text.
+    DataType type =
+        valueType.equals(DataTypes.ASCII) && value instanceof String ? DataTypes.TEXT : valueType;
+    ByteBuffer serialized = shape.values().encode(part.path(), type, value);
     if (serialized == null) {
       throw unfit("is compared with null; use isNull()");
     }

@@ -28,40 +28,45 @@ public final class Match implements Filter {
 
   static Match of(Field field, Operator operator, List<Object> values) {
     if (field.isDocument() && field.part().property() == null) {
-      throw new InvalidInputException("A condition on a document must name a property");
+      throw new InvalidInputException(
+          "A condition on a document must name a property; use property(column, name)");
     }
-    List<Bytes> keys =
-        values.stream()
-            .map(operator == Operator.STARTS_WITH ? field::prefixOf : field::keyOf)
-            .toList();
     Bytes nullKey = field.head().concat(KeyEncoding.nullKey());
+    if (operator == Operator.IN) {
+      return new Match(
+          field, values.stream().map(field::keyOf).sorted().distinct().map(Span::point).toList());
+    } else if (operator == Operator.IS_NULL) {
+      return new Match(field, List.of(Span.point(nullKey)));
+    } else if (operator == Operator.STARTS_WITH) {
+      Bytes prefix = field.prefixOf(values.get(0));
+      return range(field, Cut.before(prefix), Cut.after(prefix));
+    }
     // An open end stays within the type of a document's value: "above 6" means numbers.
     Bytes type =
-        field.isDocument() && !keys.isEmpty() ? keys.get(0).slice(0, nullKey.length()) : null;
-    Cut bottom = type == null ? Cut.after(nullKey) : Cut.before(type);
-    Cut top = Cut.after(type == null ? field.head() : type);
-    return new Match(
-        field,
+        field.isDocument() && !values.isEmpty()
+            ? field.keyOf(values.get(0)).slice(0, nullKey.length())
+            : null;
+    Cut low =
         switch (operator) {
-          case IN -> keys.stream().sorted().distinct().map(Span::point).toList();
-          case IS_NULL -> List.of(Span.point(nullKey));
-          case IS_NOT_NULL -> range(bottom, top);
-          case LESS_THAN -> range(bottom, Cut.before(keys.get(0)));
-          case AT_MOST -> range(bottom, Cut.after(keys.get(0)));
-          case GREATER_THAN -> range(Cut.after(keys.get(0)), top);
-          case AT_LEAST -> range(Cut.before(keys.get(0)), top);
-          case BETWEEN -> range(Cut.before(keys.get(0)), Cut.before(keys.get(1)));
-          case BETWEEN_INCLUSIVE -> range(Cut.before(keys.get(0)), Cut.after(keys.get(1)));
-          case STARTS_WITH -> range(Cut.before(keys.get(0)), Cut.after(keys.get(0)));
-        });
+          case GREATER_THAN -> field.cutAt(values.get(0), true);
+          case AT_LEAST, BETWEEN, BETWEEN_INCLUSIVE -> field.cutAt(values.get(0), false);
+          default -> type == null ? Cut.after(nullKey) : Cut.before(type);
+        };
+    Cut high =
+        switch (operator) {
+          case LESS_THAN, BETWEEN -> field.cutAt(values.get(values.size() - 1), false);
+          case AT_MOST, BETWEEN_INCLUSIVE -> field.cutAt(values.get(values.size() - 1), true);
+          default -> Cut.after(type == null ? field.head() : type);
+        };
+    return range(field, low, high);
   }
 
   public static Match notNull(Field field) {
     return of(field, Operator.IS_NOT_NULL, List.of());
   }
 
-  private static List<Span> range(Cut low, Cut high) {
-    return List.of(Span.between(low, high));
+  private static Match range(Field field, Cut low, Cut high) {
+    return new Match(field, List.of(Span.between(low, high)));
   }
 
   public Field field() {
@@ -85,7 +90,7 @@ public final class Match implements Filter {
     return accepts(KeyEncoding.nullKey());
   }
 
-  /** Both at once. Only for a field with a single value, where it is the same value in both. */
+  /** The AND of both. The field must have a single value, so that both test the same one. */
   public Match intersect(Match other) {
     if (isPoints()) {
       return new Match(
