@@ -96,15 +96,19 @@ public final class TableBuilder<T> {
   }
 
   private void build(Maintenance maintenance) {
+    warnUnlessClean("Rebuilt the outdated indexes", maintenance.upgrade());
     for (IndexInfo index : maintenance.list()) {
       if (index.state() == IndexState.WRITE_ONLY
           && indexes.containsKey(index.name())
           && index.definition().differencesFrom(indexes.get(index.name())).isEmpty()) {
-        Report report = maintenance.build(index.name());
-        if (!report.isClean()) {
-          LOG.warn("Built index {}: {}; verify names them", index.name(), report);
-        }
+        warnUnlessClean("Built index " + index.name(), maintenance.build(index.name()));
       }
+    }
+  }
+
+  private static void warnUnlessClean(String work, Report report) {
+    if (!report.isClean()) {
+      LOG.warn("{}: {}; verify names them", work, report);
     }
   }
 

@@ -38,6 +38,10 @@ public final class Options {
     return Optional.ofNullable(values.writeProfile);
   }
 
+  public boolean replacesConsistency() {
+    return values.replacesConsistency;
+  }
+
   public boolean createsTables() {
     return values.createsTables;
   }
@@ -78,6 +82,7 @@ public final class Options {
   public static final class Builder {
     private @Nullable String readProfile;
     private @Nullable String writeProfile;
+    private boolean replacesConsistency;
     private boolean createsTables = true;
     private Clock clock = Clock.systemUTC();
     private Duration lease = Duration.ofSeconds(10);
@@ -99,6 +104,11 @@ public final class Options {
     /** The driver's execution profile for writes. Unset, the session's default profile. */
     public Builder writeProfile(String name) {
       writeProfile = requireNonNull(name);
+      return this;
+    }
+
+    public Builder replaceConsistency(boolean replace) {
+      replacesConsistency = replace;
       return this;
     }
 
@@ -164,6 +174,7 @@ public final class Options {
       copy.readProfile = readProfile;
       copy.writeProfile = writeProfile;
       copy.createsTables = createsTables;
+      copy.replacesConsistency = replacesConsistency;
       copy.clock = clock;
       copy.lease = lease;
       copy.ttlMargin = ttlMargin;

@@ -105,6 +105,17 @@ public abstract class Maintenance {
   public abstract Report build(String name);
 
   /**
+   * Rebuilds the indexes whose keys came from an older storage format or Unicode version, and which
+   * refuse queries until then. Costs a {@link #build} and a {@link #drop} for each, and one read if
+   * there are none.
+   *
+   * @return what the builds met
+   * @throws DuplicatesException if values of a unique index that were different are now equal
+   */
+  @CanIgnoreReturnValue
+  public abstract Report upgrade();
+
+  /**
    * Builds a new definition beside the index of the same name, which serves queries until the two
    * are swapped. Applications that still declare the old definition go on working. Costs a {@link
    * #build} and a {@link #drop}.

@@ -1,30 +1,29 @@
 package io.widerow.internal.catalog;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.config.Options;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
+import io.widerow.internal.cql.Partitions;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StateTable;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
-import io.widerow.internal.store.RetryingStore;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,32 +31,35 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the stored indexes of one table. Changes block. */
 public final class Catalog {
-  private static final int MAX_ATTEMPTS = 30;
+
   private static final int MAX_INDEXES = 200;
 
-  /** The entries at one revision, oldest first. */
-  public record Listing(long revision, List<IndexEntry> entries) {
-    public List<IndexEntry> named(String name) {
-      return entries.stream().filter(entry -> entry.name().equals(name)).toList();
-    }
-  }
-
-  private final CatalogTable table;
+  private final CatalogStore store;
+  private final Requests requests;
+  private final Options options;
   private final Ddl ddl;
   private final PendingDrops pendingDrops;
   private final Environment environment;
   private final Supplier<TableShape> shape;
   private final @Nullable UUID tableId;
-  private volatile boolean seen;
 
-  public Catalog(Requests requests, Ddl ddl, Supplier<TableShape> shape, @Nullable UUID tableId) {
-    this.table = new CatalogTable(requests, shape.get().table());
+  public Catalog(
+      Requests requests,
+      Ddl ddl,
+      Options options,
+      Supplier<TableShape> shape,
+      @Nullable UUID tableId) {
+    this.store = new CatalogStore(requests, ddl, shape.get().table(), tableId);
+    this.requests = requests;
+    this.options = options;
     this.ddl = ddl;
     this.pendingDrops = new PendingDrops(new StateTable(requests, shape.get().table()));
     this.environment = requests.environment();
@@ -67,13 +69,12 @@ public final class Catalog {
 
   /** Empty where no table of the keyspace has been opened for writing. */
   public CompletableFuture<Listing> read() {
-    seen = seen || ddl.exists(HelperTable.CATALOG);
-    return seen ? table.read().thenApply(this::parse) : completedFuture(new Listing(0, List.of()));
+    return store.read().thenApply(this::ofThisTable);
   }
 
   /** Refuses a definition that does not fit the table. Changes nothing. */
   public void check(Index index) {
-    IndexEntry.create(shape.get(), 0, index, 0, 0, 1, null);
+    IndexEntry.create(shape.get(), 0, index, 0, 0, 1, 0, null);
   }
 
   public PendingDrops pendingDrops() {
@@ -84,14 +85,9 @@ public final class Catalog {
     return ddl.exists(HelperTable.STATE) ? pendingDrops.read() : List.of();
   }
 
-  private Listing parse(CatalogTable.Contents contents) {
-    List<IndexEntry> entries =
-        contents.lines().stream()
-            .map(IndexEntry::of)
-            .sorted(
-                Comparator.comparingLong(IndexEntry::rank).thenComparingInt(IndexEntry::version))
-            .toList();
-    if (!entries.isEmpty() && !Objects.equals(contents.tableId(), tableId)) {
+  private Listing ofThisTable(Listing listing) {
+    List<IndexEntry> entries = listing.entries();
+    if (!entries.isEmpty() && !Objects.equals(listing.tableId(), tableId)) {
       String catalog = Names.qualified(shape.get().keyspace(), HelperTable.CATALOG.name());
       String where = " WHERE table_name = " + TypeCodecs.TEXT.format(shape.get().table()) + ";";
       throw new SchemaException(
@@ -121,7 +117,7 @@ public final class Catalog {
               + tableId
               + where);
     }
-    return new Listing(contents.revision(), entries);
+    return listing;
   }
 
   /** The helper tables that these entries need. */
@@ -145,24 +141,51 @@ public final class Catalog {
 
   /** The CQL of every table that declaring {@code indexes} needs. Changes nothing. */
   public List<String> schemaCql(List<Index> indexes) {
-    return tablesFor(withDeclared(parse(stored()), indexes)).stream()
+    return tablesFor(withDeclared(Futures.await(this::read), indexes)).stream()
         .map(helper -> helper.createCql(shape.get().keyspace(), shape.get().gcGraceSeconds()))
         .toList();
+  }
+
+  /**
+   * Prepares the catalog for a writing client: stores the consistency levels, upgrades what an
+   * older format or Unicode version left, and declares {@code indexes}.
+   */
+  public Listing open(List<Index> indexes) {
+    return changeWithTables(
+        stored -> {
+          Listing upgraded =
+              stored
+                  .with(
+                      FormatUpgrade.entriesOf(
+                          stored,
+                          environment::randomLong,
+                          Suppliers.memoize(this::initialFloor)::get))
+                  .withLevels(requests.levels(), options.replacesConsistency());
+          requireNonNull(upgraded.levels()).check(requests.replication());
+          Listing fenced =
+              upgraded.equals(stored) ? stored : upgraded.withFence(stored.revision() + 1);
+          return fenced.with(withDeclared(fenced, indexes));
+        });
+  }
+
+  /** Tells later clients that the leases from before {@code fence} have been waited out. */
+  public void liftFence(long fence) {
+    store.change(listing -> listing.fence() == fence ? listing.withFence(0) : listing);
   }
 
   /**
    * Adds, as write-only, those that the catalog lacks, and refuses one that it has in another form.
    */
   public Listing declare(List<Index> indexes) {
-    return change(listing -> withDeclared(listing, indexes), true);
+    return changeWithTables(listing -> listing.with(withDeclared(listing, indexes)));
   }
 
   private List<IndexEntry> withDeclared(Listing listing, List<Index> indexes) {
-    List<IndexEntry> entries = new ArrayList<>(listing.entries);
+    List<IndexEntry> entries = new ArrayList<>(listing.entries());
     for (Index index : indexes) {
-      List<IndexEntry> versions = new Listing(0, entries).named(index.name());
+      List<IndexEntry> versions = listing.with(entries).named(index.name());
       if (versions.isEmpty()) {
-        entries.add(create(listing.revision, entries, index, null));
+        entries.add(create(listing.revision(), entries, index, null));
       } else if (versions.stream().noneMatch(entry -> entry.answersTo(index))) {
         throw new SchemaException(
             "Index "
@@ -183,28 +206,27 @@ public final class Catalog {
    * Adds a write-only version beside the one in use, unless the latest already is {@code index}.
    */
   public Listing addVersion(Index index) {
-    return change(
+    return changeWithTables(
         listing -> {
           IndexEntry latest = Iterables.getLast(listing.named(index.name()), null);
           if (latest != null
               && latest.state() != IndexState.DROPPING
               && index.differencesFrom(latest.definition()).isEmpty()) {
-            return listing.entries;
+            return listing;
           }
           // A version that never became ready gives way.
           List<IndexEntry> entries =
               new ArrayList<>(
                   Lists.transform(
-                      listing.entries,
+                      listing.entries(),
                       entry ->
                           entry.name().equals(index.name())
                                   && entry.state() == IndexState.WRITE_ONLY
                               ? entry.in(IndexState.DROPPING)
                               : entry));
-          entries.add(create(listing.revision, entries, index, latest));
-          return entries;
-        },
-        true);
+          entries.add(create(listing.revision(), entries, index, latest));
+          return listing.with(entries);
+        });
   }
 
   private IndexEntry create(
@@ -220,7 +242,30 @@ public final class Catalog {
       version++;
     }
     return IndexEntry.create(
-        shape.get(), environment.randomLong(), index, rank, revision + 1, version, predecessor);
+        shape.get(),
+        environment.randomLong(),
+        index,
+        rank,
+        revision + 1,
+        version,
+        initialFloor(),
+        predecessor);
+  }
+
+  /** Writers that do not know of a change made now go on until their leases end. */
+  private long initialFloor() {
+    Duration longest =
+        ddl.exists(HelperTable.STATE)
+            ? Futures.await(
+                () ->
+                    new LeaseTable(requests, shape.get().table())
+                        .longestBefore(Long.MAX_VALUE, null))
+            : Duration.ZERO;
+    boolean unused =
+        longest.isZero() && Futures.await(() -> Partitions.isTableEmpty(requests, shape.get()));
+    // Writes below the floor cost more, so a table that nobody has written gets no margin.
+    return environment.nowMicros()
+        + (unused ? 0 : TimeUnit.MICROSECONDS.convert(longest.plus(options.ttlMargin())));
   }
 
   /** In the same step, the versions that they replace start dropping. */
@@ -229,12 +274,12 @@ public final class Catalog {
     return change(
         listing -> {
           Set<String> names =
-              listing.entries.stream()
+              listing.entries().stream()
                   .filter(
                       entry -> ids.contains(entry.id()) && entry.state() == IndexState.WRITE_ONLY)
                   .map(IndexEntry::name)
                   .collect(toImmutableSet());
-          return listing.entries.stream()
+          return listing.entries().stream()
               .map(
                   entry ->
                       !names.contains(entry.name())
@@ -242,79 +287,44 @@ public final class Catalog {
                           : entry.in(
                               ids.contains(entry.id()) ? IndexState.READY : IndexState.DROPPING))
               .toList();
-        },
-        false);
+        });
   }
 
   @CanIgnoreReturnValue
   public Listing markDropping(String name) {
     return change(
         listing ->
-            listing.entries.stream()
+            listing.entries().stream()
                 .map(entry -> entry.name().equals(name) ? entry.in(IndexState.DROPPING) : entry)
-                .toList(),
-        false);
+                .toList());
   }
 
   @CanIgnoreReturnValue
   public Listing remove(Set<Long> ids) {
     return change(
-        listing -> listing.entries.stream().filter(entry -> !ids.contains(entry.id())).toList(),
-        false);
+        listing -> listing.entries().stream().filter(entry -> !ids.contains(entry.id())).toList());
   }
 
-  /** {@code edit} must change nothing the second time, since a time-out leaves the outcome open. */
-  private Listing change(Function<Listing, List<IndexEntry>> edit, boolean needsTables) {
+  private Listing change(Function<Listing, List<IndexEntry>> edit) {
+    return store.change(listing -> listing.with(edit.apply(ofThisTable(listing))));
+  }
+
+  /** Creates the helper tables that the result needs before it is stored. */
+  private Listing changeWithTables(UnaryOperator<Listing> edit) {
     Set<HelperTable> ensured = new HashSet<>();
-    for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
-      boolean seenCatalog = ddl.exists(HelperTable.CATALOG) || !ensured.isEmpty();
-      CatalogTable.Contents contents =
-          seenCatalog ? Futures.await(table::read) : CatalogTable.Contents.EMPTY;
-      Listing listing = parse(contents);
-      List<IndexEntry> entries = edit.apply(listing);
-      Set<HelperTable> tables =
-          tablesFor(
-              entries.stream().filter(entry -> entry.state() != IndexState.DROPPING).toList());
-      if (needsTables && ensured.addAll(tables)) {
-        ddl.ensure(tables, shape.get().gcGraceSeconds());
-        ddl.awaitOnEveryNode(shape.get().table());
-        seen = true;
-      }
-      if (!seenCatalog) {
-        continue;
-      }
-      if (entries.equals(listing.entries)) {
-        return listing;
-      } else if (replace(contents, entries, attempt)) {
-        return new Listing(listing.revision + 1, entries);
-      }
-    }
-    throw new SchemaException(
-        "The catalog of " + shape.get() + " could not be changed in " + MAX_ATTEMPTS + " attempts");
-  }
-
-  private boolean replace(CatalogTable.Contents contents, List<IndexEntry> entries, int attempt) {
-    return Futures.await(
-        () ->
-            table
-                .replace(contents, tableId, Lists.transform(entries, IndexEntry::toLine))
-                .exceptionallyCompose(
-                    failure ->
-                        RetryingStore.isPassing(failure) && attempt < MAX_ATTEMPTS
-                            ? completedFuture(false)
-                            : failedFuture(failure))
-                .thenCompose(
-                    applied ->
-                        applied
-                            ? completedFuture(true)
-                            : environment
-                                .jitteredDelay(Duration.ofMillis(30L * attempt))
-                                .thenApply(done -> false)));
-  }
-
-  private CatalogTable.Contents stored() {
-    return ddl.exists(HelperTable.CATALOG)
-        ? Futures.await(table::read)
-        : CatalogTable.Contents.EMPTY;
+    return store.change(
+        stored -> {
+          Listing listing = edit.apply(ofThisTable(stored));
+          Set<HelperTable> tables =
+              tablesFor(
+                  listing.entries().stream()
+                      .filter(entry -> entry.state() != IndexState.DROPPING)
+                      .toList());
+          if (ensured.addAll(tables)) {
+            ddl.ensure(tables, shape.get().gcGraceSeconds());
+            ddl.awaitOnEveryNode(shape.get().table());
+          }
+          return listing;
+        });
   }
 }

@@ -14,6 +14,8 @@ import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.IndexOrigin;
+import io.widerow.internal.index.UnicodeKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param covered the columns of {@code confirmed}, in order
  * @param types the CQL type of each column that it reads, when it was added
  * @param replaced the definitions of its earlier versions, which applications may still declare
+ * @param origin what was noted when it was added
  */
 public record IndexEntry(
     long id,
@@ -42,9 +45,8 @@ public record IndexEntry(
     long revision,
     List<String> covered,
     Map<String, String> types,
-    List<Index> replaced) {
-  /** Of the catalog, the index tables, the ledger and the key encoding together. */
-  public static final int FORMAT = 1;
+    List<Index> replaced,
+    IndexOrigin origin) {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -56,7 +58,10 @@ public record IndexEntry(
       long revision,
       List<String> covered,
       Map<String, String> types,
-      List<String> replaced) {}
+      List<String> replaced,
+      long generation,
+      long initialFloor,
+      int unicode) {}
 
   /** A write-only entry. {@code predecessor} is the version that it will replace, if any. */
   @CanIgnoreReturnValue
@@ -67,6 +72,7 @@ public record IndexEntry(
       long rank,
       long revision,
       int version,
+      long initialFloor,
       @Nullable IndexEntry predecessor) {
     String table =
         (definition.isDynamic()
@@ -95,7 +101,11 @@ public record IndexEntry(
           revision,
           covered,
           typesOf(bound),
-          replaced);
+          replaced,
+          new IndexOrigin(
+              predecessor == null ? revision : predecessor.origin.generation(),
+              initialFloor,
+              UnicodeKeys.version()));
     } catch (InvalidInputException e) {
       throw new SchemaException(
           "Cannot make index " + definition.name() + " on " + shape + ": " + e.getMessage(), e);
@@ -129,7 +139,35 @@ public record IndexEntry(
 
   IndexEntry in(IndexState newState) {
     return new IndexEntry(
-        id, definition, newState, table, version, rank, revision, covered, types, replaced);
+        id, definition, newState, table, version, rank, revision, covered, types, replaced, origin);
+  }
+
+  /** The same index with today's keys. It shares the table, so that an upgrade needs no DDL. */
+  IndexEntry successor(long newId, long newRevision, long initialFloor) {
+    return new IndexEntry(
+        newId,
+        definition,
+        IndexState.WRITE_ONLY,
+        table,
+        version + 1,
+        rank,
+        newRevision,
+        covered,
+        types,
+        replaced,
+        new IndexOrigin(origin.generation(), initialFloor, UnicodeKeys.version()));
+  }
+
+  /**
+   * Whether its keys came from older Unicode data than this client's, so that it must be rebuilt.
+   */
+  public boolean isOutdated() {
+    return origin.isOutdated(definition);
+  }
+
+  /** An outdated index stays ready in the catalog until its successor is, but answers no query. */
+  public IndexState effectiveState() {
+    return state == IndexState.READY && isOutdated() ? IndexState.WRITE_ONLY : state;
   }
 
   /** Whether an application that declares {@code declared} means this index. */
@@ -139,8 +177,21 @@ public record IndexEntry(
   }
 
   BoundIndex bind(TableShape shape) {
+    if (origin.unicode() > UnicodeKeys.version() && UnicodeKeys.usedBy(definition)) {
+      throw new SchemaException(
+          "The keys of index "
+              + name()
+              + " of "
+              + shape
+              + " are made with ICU "
+              + origin.unicode()
+              + ", and this client has ICU "
+              + UnicodeKeys.version()
+              + "; upgrade its icu4j dependency");
+    }
     try {
-      BoundIndex index = new BoundIndex(shape, id, table, definition, state, covered);
+      BoundIndex index =
+          new BoundIndex(shape, id, table, definition, effectiveState(), covered, origin);
       if (!typesOf(index).equals(types)) {
         throw new InvalidInputException(
             "its columns were " + types + " and are now " + typesOf(index));
@@ -169,35 +220,30 @@ public record IndexEntry(
                     revision,
                     covered,
                     types,
-                    Lists.transform(replaced, Index::toJson)))
+                    Lists.transform(replaced, Index::toJson),
+                    origin.generation(),
+                    origin.initialFloor(),
+                    origin.unicode()))
             .toString();
-    return new CatalogTable.Line(id, name(), definition.toJson(), state.name(), FORMAT, details);
+    return new CatalogTable.Line(
+        id, name(), definition.toJson(), state.name(), CatalogStore.FORMAT, details);
   }
 
   static IndexEntry of(CatalogTable.Line line) {
-    if (line.format() > FORMAT) {
-      throw new SchemaException(
-          "Index "
-              + line.name()
-              + " is stored in format "
-              + line.format()
-              + ", and this version of Widerow knows formats up to "
-              + FORMAT
-              + "; upgrade the library");
-    }
     try {
       Details details = JSON.readValue(line.details(), Details.class);
       return new IndexEntry(
           line.id(),
-          Index.fromJson(line.definition()),
-          IndexState.valueOf(line.state()),
+          Index.fromJson(String.valueOf(line.definition())),
+          IndexState.valueOf(String.valueOf(line.state())),
           details.table,
           details.version,
           details.rank,
           details.revision,
           details.covered,
           details.types,
-          details.replaced.stream().map(Index::fromJson).toList());
+          details.replaced.stream().map(Index::fromJson).toList(),
+          new IndexOrigin(details.generation, details.initialFloor, details.unicode));
     } catch (IOException | IllegalArgumentException e) {
       throw new SchemaException("The catalog's entry for index " + line.name() + " is damaged", e);
     }

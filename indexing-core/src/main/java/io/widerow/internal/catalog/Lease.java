@@ -4,17 +4,17 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.google.common.base.Splitter;
+import io.widerow.error.SchemaException;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
+import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.Requests;
-import io.widerow.internal.cql.StateTable;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.IndexSet;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -30,20 +30,21 @@ import org.slf4j.LoggerFactory;
  */
 public final class Lease implements IndexSet.Source {
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
-  private static final String TOPIC = "lease";
+
   private static final int RENEWALS_PER_LEASE = 3;
 
   private final Requests requests;
   private final Environment environment;
   private final Catalog catalog;
-  private final StateTable state;
+  private final LeaseTable leases;
+  private final ConsistencyLevels levels;
   private final LiveShape shape;
   private final Duration duration;
   private final String client;
   private final boolean writes;
   private final Limiter oneAtATime = new Limiter(1, Integer.MAX_VALUE);
   private volatile CompletableFuture<IndexSet> view;
-  private volatile List<IndexEntry> entries = List.of();
+  private @Nullable Listing adopted;
   private volatile boolean released;
   private @Nullable CompletableFuture<IndexSet> renewal;
   // The revision of the newest view, and the oldest revision that may be relied on until the next
@@ -60,6 +61,7 @@ public final class Lease implements IndexSet.Source {
       Requests requests,
       Catalog catalog,
       LiveShape shape,
+      ConsistencyLevels levels,
       Duration duration,
       long revision,
       boolean writes) {
@@ -67,7 +69,8 @@ public final class Lease implements IndexSet.Source {
     this.requests = requests;
     this.environment = requests.environment();
     this.catalog = catalog;
-    this.state = new StateTable(requests, shape.get().table());
+    this.levels = levels;
+    this.leases = new LeaseTable(requests, shape.get().table());
     this.shape = shape;
     this.duration = duration;
     this.revision = revision;
@@ -120,57 +123,62 @@ public final class Lease implements IndexSet.Source {
           }
           long start = environment.nanoTime();
           oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
-          return (writes
-                  ? state.put(
-                      TOPIC,
-                      client,
-                      oldestInUse + " " + duration.toMillis(),
-                      (int) duration.toSeconds() + 2)
-                  : Futures.done())
+          return (writes ? leases.put(client, oldestInUse, duration) : Futures.done())
               .thenCompose(done -> catalog.read())
               .thenApply(listing -> adopt(listing, start + duration.toNanos()));
         });
   }
 
-  private synchronized IndexSet adopt(Catalog.Listing listing, long validUntil) {
+  private synchronized IndexSet adopt(Listing listing, long validUntil) {
     checkState(!released, "%s has been closed", shape.get());
+    checkLevels(listing.levels());
     TableShape latest = shape.refresh();
     IndexSet set = view.join();
-    if (listing.entries().equals(entries) && latest.equals(set.shape())) {
+    if (adopted != null
+        && listing.entries().equals(adopted.entries())
+        && Objects.equals(listing.levels(), adopted.levels())
+        && latest.equals(set.shape())) {
       set.extendTo(validUntil);
     } else {
       set =
           new IndexSet(
               latest,
               listing.entries().stream().map(entry -> entry.bind(latest)).toList(),
+              listing.cursorKeys(),
               validUntil);
       // The first view replaces none that could have been used.
       oldViewEndsAt = view.join().isValidAt(environment.nanoTime()) ? validUntil : oldViewEndsAt;
-      entries = listing.entries();
+      adopted = listing;
       view = completedFuture(set);
     }
     revision = listing.revision();
     return set;
   }
 
+  private void checkLevels(@Nullable ConsistencyLevels stored) {
+    if (stored != null && !stored.equals(levels)) {
+      throw new SchemaException(
+          shape.get()
+              + " now has "
+              + stored
+              + ", and this client opened it with "
+              + levels
+              + "; open it again");
+    }
+  }
+
   /** Completes once no other client can still rely on a view from before {@code changed}. */
   public CompletableFuture<Void> outlastOthers(long changed) {
-    return state
-        .read(TOPIC)
+    // Clients from before a change of levels may have stored their leases in one data centre only.
+    Requests everywhere = requests.at(levels.forCatalogChanges(requests.replication()));
+    return new LeaseTable(everywhere, shape.get().table())
+        .longestBefore(changed, client)
         .thenCompose(
-            leases -> {
-              long millis = 0;
-              for (Map.Entry<String, String> lease : leases.entrySet()) {
-                List<String> fields = Splitter.on(' ').splitToList(lease.getValue());
-                if (!lease.getKey().equals(client) && Long.parseLong(fields.get(0)) < changed) {
-                  millis = Math.max(millis, Long.parseLong(fields.get(1)));
-                }
-              }
-              // A little longer, since two machines' clocks do not run at quite the same rate.
-              return millis == 0
-                  ? Futures.done()
-                  : environment.delay(Duration.ofMillis(millis + millis / 50));
-            });
+            longest ->
+                // A little longer, since two machines' clocks do not run at quite the same rate.
+                longest.isZero()
+                    ? Futures.done()
+                    : environment.delay(longest.plus(longest.dividedBy(50))));
   }
 
   /** Stops renewing the lease and ends the view. The stored lease is left to expire. */
@@ -186,7 +194,7 @@ public final class Lease implements IndexSet.Source {
         () -> {
           return !writes || requests.session().isClosed()
               ? Futures.done()
-              : state.remove(TOPIC, client).exceptionally(failure -> null);
+              : leases.remove(client).exceptionally(failure -> null);
         });
   }
 }

@@ -1,14 +1,10 @@
 package io.widerow.internal.catalog;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.widerow.error.SchemaException;
-import io.widerow.index.Index;
 import io.widerow.index.IndexState;
-import io.widerow.internal.async.Futures;
-import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.Requests;
@@ -16,7 +12,6 @@ import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.store.RetryingStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,52 +22,46 @@ import java.util.UUID;
  * rows.
  */
 public final class WideRowCatalog {
-  private static final int MAX_ATTEMPTS = 10;
 
   private WideRowCatalog() {}
 
-  /** Creates or validates the table, and binds {@code definition} to it. Blocks. */
-  public static BoundIndex open(
-      Requests requests, Ddl ddl, TableShape shape, Index definition, List<String> covered) {
+  /** Creates or validates the table of {@code index}. Blocks. */
+  public static Listing open(
+      Requests requests, Ddl ddl, BoundIndex index, boolean replaceConsistency) {
+    TableShape shape = index.shape();
     IndexEntry wanted =
         new IndexEntry(
-            0,
-            definition,
+            index.id(),
+            index.definition(),
             IndexState.READY,
             shape.table(),
             1,
             1,
             1,
-            covered,
+            index.covered().stream().map(Column::name).toList(),
             Maps.transformValues(
                 Maps.uniqueIndex(shape.columns(), Column::name),
                 column -> column.type().asCql(true, true)),
-            List.of());
-    BoundIndex index =
-        new BoundIndex(shape, wanted.id(), wanted.table(), definition, IndexState.READY, covered);
+            List.of(),
+            index.origin());
     ddl.ensure(List.of(HelperTable.CATALOG, wanted.helperTable()), shape.gcGraceSeconds());
     UUID tableId =
         Shapes.find(requests.session(), shape.keyspace(), shape.table()).getId().orElse(null);
-    CatalogTable catalog = new CatalogTable(requests, shape.table());
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      CatalogTable.Contents contents = Futures.await(catalog::read);
-      if (!contents.lines().isEmpty() && Objects.equals(contents.tableId(), tableId)) {
-        checkSame(shape, IndexEntry.of(contents.lines().get(0)), wanted);
-        return index;
-      }
-      // Whoever wins, the next read shows it.
-      Futures.await(
-          () ->
-              catalog
-                  .replace(contents, tableId, List.of(wanted.toLine()))
-                  .exceptionallyCompose(
-                      failure ->
-                          RetryingStore.isPassing(failure)
-                              ? completedFuture(false)
-                              : failedFuture(failure)));
-    }
-    throw new SchemaException(
-        "The layout of " + shape + " could not be recorded in " + MAX_ATTEMPTS + " attempts");
+    return new CatalogStore(requests, ddl, shape.table(), tableId)
+        .change(
+            stored -> {
+              // The rows of an earlier table of this name went with it.
+              boolean known =
+                  !stored.entries().isEmpty() && Objects.equals(stored.tableId(), tableId);
+              if (known) {
+                checkSame(shape, stored.entries().get(0), wanted);
+              }
+              Listing listing =
+                  (known ? stored : new Listing(stored.revision(), tableId, null, List.of()))
+                      .withLevels(requests.levels(), replaceConsistency);
+              requireNonNull(listing.levels()).check(requests.replication());
+              return known ? listing : listing.with(List.of(wanted));
+            });
   }
 
   private static void checkSame(TableShape shape, IndexEntry stored, IndexEntry wanted) {

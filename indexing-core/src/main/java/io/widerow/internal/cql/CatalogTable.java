@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One entity table's rows in the catalog. Every change is conditional on their shared revision. */
 public final class CatalogTable {
-  /** One version of one index, as stored. */
+  /** One version of one index, or the header, which has no definition and no state. */
   public record Line(
-      long id, String name, String definition, String state, int format, String details) {}
+      long id,
+      String name,
+      @Nullable String definition,
+      @Nullable String state,
+      int format,
+      String details) {}
 
   /** Revision 0, with no table id, is a table that the catalog has never heard of. */
   public record Contents(long revision, @Nullable UUID tableId, List<Line> lines) {
@@ -58,8 +63,8 @@ public final class CatalogTable {
     return new Line(
         row.getLong(2),
         String.valueOf(row.getString(3)),
-        String.valueOf(row.getString(4)),
-        String.valueOf(row.getString(5)),
+        row.getString(4),
+        row.getString(5),
         row.getInt(6),
         String.valueOf(row.getString(7)));
   }

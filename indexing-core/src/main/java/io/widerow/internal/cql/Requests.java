@@ -17,7 +17,6 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.cql.StatementBuilder;
-import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
@@ -25,7 +24,6 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
-import com.google.common.collect.Maps;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.config.WiderowListener.Request;
@@ -42,10 +40,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -69,6 +67,7 @@ public final class Requests {
   private final DriverExecutionProfile readProfile;
   private final DriverExecutionProfile writeProfile;
   private final ConsistencyLevels levels;
+  private final Map<ConsistencyLevels, Requests> atOtherLevels = new ConcurrentHashMap<>();
   private final Limiter limiter;
   private final Limiter largeReads = new Limiter(MAX_LARGE_READS, Integer.MAX_VALUE);
   private final RequestFailures failures;
@@ -86,10 +85,34 @@ public final class Requests {
     listener = options.listener();
     readProfile = profile(options.readProfile());
     writeProfile = profile(options.writeProfile());
-    levels = chooseLevels();
+    levels = ConsistencyLevels.choose(readProfile, writeProfile, replication());
     limiter =
         LIMITERS.computeIfAbsent(
             session, unused -> new Limiter(options.maxRequestsInFlight(), Integer.MAX_VALUE));
+  }
+
+  private Requests(Requests base, ConsistencyLevels levels) {
+    session = base.session;
+    keyspace = base.keyspace;
+    table = base.table;
+    environment = base.environment;
+    failures = base.failures;
+    listener = base.listener;
+    readProfile = base.readProfile;
+    writeProfile = base.writeProfile;
+    limiter = base.limiter;
+    this.levels = levels;
+  }
+
+  /** The same table's requests at other levels than those of the execution profiles. */
+  public Requests at(ConsistencyLevels other) {
+    return other.equals(levels)
+        ? this
+        : atOtherLevels.computeIfAbsent(other, unused -> new Requests(this, other));
+  }
+
+  public ConsistencyLevels levels() {
+    return levels;
   }
 
   private DriverExecutionProfile profile(Optional<String> name) {
@@ -105,27 +128,8 @@ public final class Requests {
     return profile;
   }
 
-  private ConsistencyLevels chooseLevels() {
-    Map<String, String> replication =
-        session
-            .getMetadata()
-            .getKeyspace(keyspace)
-            .or(() -> session.refreshSchema().getKeyspace(keyspace))
-            .orElseThrow(() -> new SchemaException("There is no keyspace " + keyspace.asInternal()))
-            .getReplication();
-    Map<String, Integer> factors =
-        Maps.transformValues(
-            Maps.filterValues(replication, value -> value.matches("\\d+")), Integer::valueOf);
-    int total = factors.values().stream().mapToInt(Integer::intValue).sum();
-    String dataCentre =
-        session.getMetadata().getNodes().values().stream()
-            .filter(node -> node.getDistance() == NodeDistance.LOCAL)
-            .map(Node::getDatacenter)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse("");
-    return ConsistencyLevels.choose(
-        readProfile, writeProfile, factors.getOrDefault(dataCentre, total), total);
+  public Replication replication() {
+    return Replication.of(session, keyspace.asInternal());
   }
 
   public CqlSession session() {

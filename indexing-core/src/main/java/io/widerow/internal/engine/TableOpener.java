@@ -8,15 +8,22 @@ import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.Lease;
+import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.LiveShape;
+import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.maintenance.TableMaintenance;
+import io.widerow.internal.read.Finder;
+import io.widerow.internal.read.StaleRows;
+import io.widerow.internal.store.Store;
 import io.widerow.internal.write.WriteContext;
 import io.widerow.internal.write.Writer;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entity table that has been found in the schema. Nothing is created or leased until it opens.
@@ -24,7 +31,7 @@ import java.util.function.LongSupplier;
 public final class TableOpener {
   private final LiveShape shape;
   private final TableWiring wiring;
-  private final Catalog catalog;
+  private final @Nullable UUID tableId;
   private final LongSupplier timestamps;
 
   public TableOpener(
@@ -33,7 +40,7 @@ public final class TableOpener {
     this.timestamps = timestamps;
     shape = new LiveShape(session, metadata);
     wiring = new TableWiring(session, options, shape, true);
-    catalog = new Catalog(wiring.requests, wiring.ddl, shape, metadata.getId().orElse(null));
+    tableId = metadata.getId().orElse(null);
   }
 
   public TableShape shape() {
@@ -41,18 +48,18 @@ public final class TableOpener {
   }
 
   public List<String> schemaCql(List<Index> indexes) {
-    return catalog.schemaCql(indexes);
+    return catalog(wiring.requests).schemaCql(indexes);
   }
 
   /** Creates nothing and stores no lease. */
   public Engine openReadOnly() {
-    return start(0, false);
+    return start(Futures.await(catalog(wiring.requests)::read), false);
   }
 
   /** Blocks until the helper tables exist and the indexes are in the catalog. */
   public Engine open(List<Index> indexes) {
-    Catalog.Listing listing = catalog.declare(indexes);
-    Engine engine = start(listing.revision(), true);
+    Listing listing = catalog(wiring.requests).open(indexes);
+    Engine engine = start(listing, true);
     try {
       engine
           .maintenance()
@@ -65,13 +72,27 @@ public final class TableOpener {
     }
   }
 
-  private Engine start(long revision, boolean writable) {
+  private Catalog catalog(Requests requests) {
+    return new Catalog(requests, wiring.ddl, wiring.options, shape, tableId);
+  }
+
+  private Engine start(Listing listing, boolean writable) {
     Options options = wiring.options;
-    Requests requests = wiring.requests;
-    Lease lease = new Lease(requests, catalog, shape, options.lease(), revision, writable);
+    ConsistencyLevels levels = wiring.levelsOf(listing);
+    Requests requests = wiring.requests.at(writable ? levels.forWriters() : levels);
+    Store store = wiring.storeAt(requests.levels());
+    Catalog catalog = catalog(requests);
+    Lease lease =
+        new Lease(requests, catalog, shape, levels, options.lease(), listing.revision(), writable);
     Operations operations = new Operations(shape().toString(), options, writable);
-    WriteContext context = new WriteContext(wiring.store, requests.environment(), options);
+    WriteContext context = new WriteContext(store, requests.environment(), options);
     Writer writer = new Writer(context, lease);
+    Finder finder =
+        new Finder(
+            levels.equals(requests.levels()) ? store : wiring.storeAt(levels),
+            lease,
+            writable ? writer.repairer() : StaleRows.IGNORED,
+            options.listener());
     Engine engine =
         new Engine(
             shape,
@@ -80,12 +101,17 @@ public final class TableOpener {
             timestamps,
             requests,
             writer,
-            writable ? writer.finder() : wiring.readOnlyFinder(lease),
+            finder,
             new TableMaintenance(
                 shape, operations, catalog, lease, requests, wiring.ddl, context, writer),
             new Shutdown(shape().toString(), requests.session(), operations, writer, lease));
     try {
       Futures.await(lease::start);
+      if (writable && listing.fence() != 0) {
+        // Writers of an older format, Unicode version or levels stop when their leases end.
+        Futures.await(() -> lease.outlastOthers(listing.fence()));
+        catalog.liftFence(listing.fence());
+      }
       return engine;
     } catch (RuntimeException e) {
       engine.close();

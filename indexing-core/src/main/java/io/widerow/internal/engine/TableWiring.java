@@ -3,33 +3,59 @@ package io.widerow.internal.engine;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.config.Options;
 import io.widerow.internal.async.Environment;
+import io.widerow.internal.catalog.Listing;
+import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.CqlStore;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.entity.TableShape;
-import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.read.Finder;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Store;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts together the parts that entity tables and wide rows have in common. Sends no request. */
 final class TableWiring {
+  private static final Logger LOG = LoggerFactory.getLogger(TableWiring.class);
+
   final Options options;
-  final Requests requests;
   final Ddl ddl;
-  final Store store;
+
+  /**
+   * At the levels of this client's execution profiles, which serve until the catalog has been read.
+   */
+  final Requests requests;
+
+  private final Supplier<TableShape> shape;
+  private final boolean hasEntities;
 
   TableWiring(CqlSession session, Options chosen, Supplier<TableShape> shape, boolean hasEntities) {
+    this.hasEntities = hasEntities;
+    this.shape = shape;
     options = chosen.toBuilder().listener(new GuardedListener(chosen.listener())).build();
     Environment environment = Environment.system(options.clock());
     requests = new Requests(session, shape.get(), options, environment);
     ddl = new Ddl(session, environment, shape.get().keyspace(), options.createsTables());
-    store = new RetryingStore(new CqlStore(requests, shape), environment, hasEntities);
   }
 
-  /** For a client that repairs nothing: it is read-only, or its rows have no entities. */
-  Finder readOnlyFinder(IndexSet.Source views) {
-    return new Finder(store, views, (index, entity, key, version) -> {}, options.listener());
+  /** The stored levels win over the client's own. */
+  ConsistencyLevels levelsOf(Listing listing) {
+    ConsistencyLevels levels = Objects.requireNonNullElse(listing.levels(), requests.levels());
+    levels.check(requests.replication());
+    if (!levels.equals(requests.levels())) {
+      LOG.info(
+          "{} has {}, which this client uses instead of {}",
+          shape.get(),
+          levels,
+          requests.levels());
+    }
+    return levels;
+  }
+
+  Store storeAt(ConsistencyLevels levels) {
+    return new RetryingStore(
+        new CqlStore(requests.at(levels), shape), requests.environment(), hasEntities);
   }
 }

@@ -12,10 +12,12 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.index.Index;
+import io.widerow.index.IndexState;
 import io.widerow.index.Layout;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.async.Operations;
+import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.WideRowCatalog;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.entity.Cells;
@@ -29,6 +31,7 @@ import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.read.Finder;
+import io.widerow.internal.read.StaleRows;
 import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.RetryingStore;
@@ -95,11 +98,13 @@ public final class WideRowTable implements QuerySource {
             .layout(layout)
             .coveringAll()
             .build();
-    index =
-        WideRowCatalog.open(wiring.requests, wiring.ddl, shape, definition, List.of(MEMBER, VALUE));
-    store = wiring.store;
-    CompletableFuture<IndexSet> fixed = completedFuture(new IndexSet(shape, List.of(index), 0));
-    finder = wiring.readOnlyFinder(() -> fixed);
+    index = new BoundIndex(shape, 0, table, definition, IndexState.READY, List.of(MEMBER, VALUE));
+    Listing listing =
+        WideRowCatalog.open(wiring.requests, wiring.ddl, index, options.replacesConsistency());
+    store = wiring.storeAt(wiring.levelsOf(listing));
+    CompletableFuture<IndexSet> fixed =
+        completedFuture(new IndexSet(shape, List.of(index), listing.cursorKeys(), 0));
+    finder = new Finder(store, () -> fixed, StaleRows.IGNORED, wiring.options.listener());
     operations = new Operations(shape.toString(), wiring.options, true);
     writes = new Limiter(options.maxUnsweptWrites(), options.maxWaitingOperations());
   }

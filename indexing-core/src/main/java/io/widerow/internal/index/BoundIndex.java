@@ -44,6 +44,7 @@ public final class BoundIndex {
   private final String table;
   private final Index definition;
   private final IndexState state;
+  private final IndexOrigin origin;
   private final List<Field> fields;
   private final @Nullable Filter condition;
   private final ImmutableSet<Column> covered;
@@ -52,7 +53,6 @@ public final class BoundIndex {
   private final boolean followsExistence;
   private final Placement placement;
 
-  /** Takes {@code covered} as stored, since the columns of a table can change. */
   public BoundIndex(
       TableShape shape,
       long id,
@@ -60,6 +60,19 @@ public final class BoundIndex {
       Index definition,
       IndexState state,
       List<String> covered) {
+    this(shape, id, table, definition, state, covered, IndexOrigin.BEFORE_ANY_WRITE);
+  }
+
+  /** Takes {@code covered} as stored, since the columns of a table can change. */
+  public BoundIndex(
+      TableShape shape,
+      long id,
+      String table,
+      Index definition,
+      IndexState state,
+      List<String> covered,
+      IndexOrigin origin) {
+    this.origin = origin;
     this.shape = shape;
     this.id = id;
     this.table = table;
@@ -133,6 +146,10 @@ public final class BoundIndex {
 
   public IndexState state() {
     return state;
+  }
+
+  public IndexOrigin origin() {
+    return origin;
   }
 
   public List<Field> fields() {

@@ -1,6 +1,7 @@
 package io.widerow.internal.index;
 
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.key.CursorKeys;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,17 @@ public final class IndexSet {
 
   private final TableShape shape;
   private final List<BoundIndex> indexes;
+  private final CursorKeys cursorKeys;
   private volatile long validUntilNanos;
 
+  /** A view that no catalog stands behind, so its cursors work with it alone. */
   public IndexSet(TableShape shape, List<BoundIndex> indexes, long validUntilNanos) {
+    this(shape, indexes, CursorKeys.of(CursorKeys.randomSecret(), null), validUntilNanos);
+  }
+
+  public IndexSet(
+      TableShape shape, List<BoundIndex> indexes, CursorKeys cursorKeys, long validUntilNanos) {
+    this.cursorKeys = cursorKeys;
     this.shape = shape;
     this.indexes = List.copyOf(indexes);
     this.validUntilNanos = validUntilNanos;
@@ -25,6 +34,10 @@ public final class IndexSet {
 
   public TableShape shape() {
     return shape;
+  }
+
+  public CursorKeys cursorKeys() {
+    return cursorKeys;
   }
 
   public List<BoundIndex> all() {

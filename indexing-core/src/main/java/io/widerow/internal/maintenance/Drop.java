@@ -9,6 +9,7 @@ import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.IndexEntry;
+import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.PendingDrops;
 import io.widerow.internal.cql.CatalogScan;
 import io.widerow.internal.cql.Ddl;
@@ -42,7 +43,7 @@ record Drop(
   /** Gives false if there was nothing to do. */
   @CanIgnoreReturnValue
   boolean finish(String name, ScanOptions scanOptions) {
-    Catalog.Listing listing = Futures.await(catalog::read);
+    Listing listing = Futures.await(catalog::read);
     List<IndexEntry> dropping =
         listing.named(name).stream().filter(entry -> entry.state() == IndexState.DROPPING).toList();
     if (!dropping.isEmpty()) {

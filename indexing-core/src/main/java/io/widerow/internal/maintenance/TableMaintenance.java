@@ -15,6 +15,7 @@ import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.IndexEntry;
 import io.widerow.internal.catalog.Lease;
+import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.PendingDrops;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.Requests;
@@ -156,7 +157,7 @@ public final class TableMaintenance extends Maintenance {
   @Override
   public Report build(String name) {
     operations.checkWritable();
-    Catalog.Listing listing = listing();
+    Listing listing = listing();
     IndexEntry entry =
         Streams.findLast(
                 listing.named(name).stream()
@@ -170,6 +171,21 @@ public final class TableMaintenance extends Maintenance {
   }
 
   @Override
+  public Report upgrade() {
+    Listing listing = listing();
+    return listing.entries().stream()
+        .filter(IndexEntry::isOutdated)
+        .map(IndexEntry::name)
+        .distinct()
+        .filter(
+            name ->
+                listing.named(name).stream()
+                    .anyMatch(entry -> entry.state() != IndexState.DROPPING))
+        .map(this::build)
+        .reduce(Report.EMPTY, Report::plus);
+  }
+
+  @Override
   public Report replace(Index index) {
     operations.checkWritable();
     catalog.addVersion(index);
@@ -179,7 +195,7 @@ public final class TableMaintenance extends Maintenance {
   @Override
   public void drop(String name) {
     operations.checkWritable();
-    Catalog.Listing listing = catalog.markDropping(name);
+    Listing listing = catalog.markDropping(name);
     if (!drop.finish(name, scanOptions) && listing.named(name).isEmpty()) {
       throw unknown(name, listing);
     }
@@ -253,7 +269,7 @@ public final class TableMaintenance extends Maintenance {
         view().all().stream().filter(index -> index.state() == IndexState.READY).toList();
     for (String name : names) {
       if (ready.stream().noneMatch(index -> index.name().equals(name))) {
-        Catalog.Listing listing = listing();
+        Listing listing = listing();
         throw listing.named(name).isEmpty()
             ? unknown(name, listing)
             : new IndexNotReadyException(
@@ -273,14 +289,14 @@ public final class TableMaintenance extends Maintenance {
     return new IndexInfo(
         entry.definition(),
         entry.version(),
-        entry.state(),
+        entry.effectiveState(),
         entry.table(),
-        entry.state() == IndexState.WRITE_ONLY
+        entry.effectiveState() == IndexState.WRITE_ONLY
             ? new Checkpoints(requests, shape.get().table(), entry.id()).fraction()
             : 1);
   }
 
-  private WiderowException unknown(String name, Catalog.Listing listing) {
+  private WiderowException unknown(String name, Listing listing) {
     return new InvalidInputException(
         "Table "
             + shape.get()
@@ -298,7 +314,7 @@ public final class TableMaintenance extends Maintenance {
     return Futures.await(lease::renew);
   }
 
-  private Catalog.Listing listing() {
+  private Listing listing() {
     return Futures.await(catalog::read);
   }
 }

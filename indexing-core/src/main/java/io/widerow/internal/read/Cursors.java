@@ -6,38 +6,67 @@ import com.google.common.io.BaseEncoding;
 import io.widerow.error.InvalidCursorException;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.CursorCipher;
+import io.widerow.internal.key.CursorKeys;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Cursor format 1, in URL-safe base64: the format byte, a position, and 8 bytes of a hash of the
- * query and that position. A forged one can move a query within its own results, and no further.
+ * Turns a position in a query's results into text and back. A cursor is URL-safe base64 of a format
+ * byte and the position, encrypted, since a position holds the keys of a row that the caller may
+ * not have been shown.
  */
-final class Cursors {
-  private static final int FORMAT = 1;
-  private static final int CHECK_BYTES = 8;
+record Cursors(CursorKeys keys, Plan plan) {
+  private static final int FORMAT = 2;
+  private static final int FORMAT_1_CHECK_BYTES = 8;
+  private static final int MAX_LENGTH = 2 * EntityKey.MAX_BYTES;
   private static final BaseEncoding TEXT = BaseEncoding.base64Url().omitPadding();
 
-  private Cursors() {}
-
-  static String write(Plan plan, Bytes position) {
-    Hasher hasher = Hashing.murmur3_128().newHasher();
-    plan.identify(hasher);
-    Bytes check =
-        Bytes.wrap(hasher.putBytes(position.buffer()).hash().asBytes()).slice(0, CHECK_BYTES);
-    return TEXT.encode(Bytes.of(FORMAT).concat(position).concat(check).toArray());
+  String write(Bytes position) {
+    return TEXT.encode(
+        Bytes.of(FORMAT).concat(keys.current().encrypt(position, plan::identify)).toArray());
   }
 
-  static Bytes read(Plan plan, String cursor) {
-    Bytes bytes =
-        cursor.length() <= 2 * EntityKey.MAX_BYTES && TEXT.canDecode(cursor)
-            ? Bytes.wrap(TEXT.decode(cursor))
-            : Bytes.EMPTY;
-    if (bytes.length() > 2 + CHECK_BYTES) {
-      Bytes position = bytes.slice(1, bytes.length() - CHECK_BYTES);
-      if (write(plan, position).equals(cursor)) {
-        return position;
-      }
+  /** Null for the first page, which a web form asks for with an empty cursor. */
+  @Nullable Bytes read(@Nullable String cursor) {
+    if (cursor == null || cursor.isEmpty()) {
+      return null;
     }
-    throw new InvalidCursorException(
-        "The cursor is damaged or belongs to another query; start again from the first page");
+    Bytes position =
+        cursor.length() <= MAX_LENGTH && TEXT.canDecode(cursor) ? decode(cursor) : null;
+    if (position == null) {
+      throw new InvalidCursorException(
+          "The cursor is damaged or belongs to another query; start again from the first page");
+    }
+    return position;
+  }
+
+  private @Nullable Bytes decode(String cursor) {
+    byte[] bytes = TEXT.decode(cursor);
+    // Base64 ignores the spare bits of the last character, and a change to them is damage too.
+    if (!TEXT.encode(bytes).equals(cursor)) {
+      return null;
+    }
+    Bytes body = Bytes.wrap(bytes).from(1);
+    CursorCipher former = keys.former();
+    if (bytes[0] == FORMAT) {
+      Bytes position = keys.current().decrypt(body, plan::identify);
+      return position != null || former == null ? position : former.decrypt(body, plan::identify);
+    }
+    return bytes[0] == 1 && former != null ? decodeFormat1(body) : null;
+  }
+
+  /**
+   * The position in clear, then part of a hash. A forged one only moves a query within its results.
+   */
+  private @Nullable Bytes decodeFormat1(Bytes body) {
+    int length = body.length() - FORMAT_1_CHECK_BYTES;
+    if (length <= 1) {
+      return null;
+    }
+    Hasher hasher = Hashing.murmur3_128().newHasher();
+    plan.identify(hasher);
+    Bytes position = body.slice(0, length);
+    Bytes hash = Bytes.wrap(hasher.putBytes(position.buffer()).hash().asBytes());
+    return hash.slice(0, FORMAT_1_CHECK_BYTES).equals(body.from(length)) ? position : null;
   }
 }

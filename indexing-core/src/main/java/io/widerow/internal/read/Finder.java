@@ -24,7 +24,10 @@ public record Finder(
   }
 
   public CompletableFuture<Scan> scan(Query query, Set<Column> columns, @Nullable String cursor) {
-    return plan(query, columns).thenApply(plan -> new Scan(this, plan, cursor));
+    return indexes
+        .current()
+        .thenApply(
+            set -> new Scan(this, Planner.plan(set, query, columns), set.cursorKeys(), cursor));
   }
 
   /**

@@ -8,6 +8,7 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.CursorKeys;
 import io.widerow.internal.store.Store;
 import io.widerow.query.Page;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ public final class Scan {
 
   private final Finder finder;
   private final Plan plan;
+  private final Cursors cursors;
   private PlanExecution execution;
   private boolean sampledOthers;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
@@ -40,10 +42,11 @@ public final class Scan {
   private long discarded;
   private long resultBytes;
 
-  Scan(Finder finder, Plan plan, @Nullable String cursor) {
+  Scan(Finder finder, Plan plan, CursorKeys cursorKeys, @Nullable String cursor) {
     this.finder = finder;
     this.plan = plan;
-    position = cursor == null ? null : Cursors.read(plan, cursor);
+    cursors = new Cursors(cursorKeys, plan);
+    position = cursors.read(cursor);
     execution = PlanExecution.of(finder, plan, position);
   }
 
@@ -167,6 +170,6 @@ public final class Scan {
 
   /** Continues after what {@link #next} has gone through; null at the end. */
   public @Nullable String cursor() {
-    return isExhausted() ? null : Cursors.write(plan, requireNonNull(position));
+    return isExhausted() ? null : cursors.write(requireNonNull(position));
   }
 }

@@ -87,7 +87,7 @@ class PagingIT {
       assertThatThrownBy(() -> other.page(2, cursor)).isInstanceOf(InvalidCursorException.class);
     }
     List<String> damaged =
-        new ArrayList<>(List.of("", " ", "%zz", cursor + "A", cursor + "=", cursor.substring(1)));
+        new ArrayList<>(List.of(" ", "%zz", cursor + "A", cursor + "=", cursor.substring(1)));
     for (int at = 0; at < cursor.length(); at++) {
       damaged.add(cursor.substring(0, at));
       damaged.add(

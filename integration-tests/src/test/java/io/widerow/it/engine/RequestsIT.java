@@ -88,7 +88,7 @@ class RequestsIT {
         .asString()
         .startsWith("UPDATE")
         .contains("note");
-    assertThat(sent.get(0).consistency()).isEqualTo("LOCAL_QUORUM");
+    assertThat(sent.get(0).consistency()).isEqualTo("QUORUM");
   }
 
   @Test

@@ -1,0 +1,75 @@
+package io.widerow.internal.catalog;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.BaseEncoding;
+import io.widerow.error.SchemaException;
+import io.widerow.internal.cql.CatalogTable;
+import io.widerow.internal.cql.ConsistencyLevels;
+import io.widerow.internal.key.CursorKeys;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the catalog stores about a table as a whole. Clients of format 1 refuse a catalog that has
+ * this line, so writing it stops them within their lease.
+ *
+ * @param cursorSecret in hexadecimal
+ * @param formerCursorSecret that of read-only clients before the upgrade, if the table came from
+ *     format 1
+ * @param fence a revision that clients with an older view cannot work beside, until someone has
+ *     waited out their leases; then 0
+ */
+record CatalogHeader(
+    ConsistencyLevels levels,
+    String cursorSecret,
+    @Nullable String formerCursorSecret,
+    long fence) {
+  static final long ID = Long.MAX_VALUE;
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final BaseEncoding HEX = BaseEncoding.base16();
+
+  static CatalogHeader create(ConsistencyLevels levels, byte @Nullable [] formerSecret) {
+    return new CatalogHeader(
+        levels,
+        HEX.encode(CursorKeys.randomSecret()),
+        formerSecret == null ? null : HEX.encode(formerSecret),
+        0);
+  }
+
+  CatalogHeader withLevels(ConsistencyLevels other) {
+    return new CatalogHeader(other, cursorSecret, formerCursorSecret, fence);
+  }
+
+  CatalogHeader withFence(long revision) {
+    return new CatalogHeader(levels, cursorSecret, formerCursorSecret, revision);
+  }
+
+  CursorKeys cursorKeys() {
+    return CursorKeys.of(
+        HEX.decode(cursorSecret),
+        formerCursorSecret == null ? null : HEX.decode(formerCursorSecret));
+  }
+
+  CatalogTable.Line toLine() {
+    return new CatalogTable.Line(
+        ID, "(header)", null, null, CatalogStore.FORMAT, JSON.valueToTree(this).toString());
+  }
+
+  static CatalogHeader of(CatalogTable.Line line) {
+    try {
+      return JSON.readValue(line.details(), CatalogHeader.class);
+    } catch (IOException e) {
+      // Jackson's message would quote the secrets.
+      throw new SchemaException(
+          "The catalog's header is damaged. Delete its row, with index_id "
+              + ID
+              + ", and open the table again; cursors then start afresh");
+    }
+  }
+
+  /** Leaves out the secrets. */
+  @Override
+  public String toString() {
+    return levels.toString();
+  }
+}
