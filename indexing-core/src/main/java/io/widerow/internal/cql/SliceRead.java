@@ -9,6 +9,7 @@ import io.widerow.internal.store.Slice;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Slice} without its partition: the CQL, and how to read its rows. */
 record SliceRead(
@@ -21,6 +22,7 @@ record SliceRead(
     implements PartitionReads.Form {
   // A replica reads the partitions of one request in turn, so longer slices are better sent apart.
   private static final int MAX_SHORT_ROWS = 8;
+  private static final ByteBuffer MINIMUM_TOKEN = Call.bigint(Long.MIN_VALUE);
   private static final ByteBuffer NO_VALUES = ByteBuffer.allocate(0);
 
   static SliceRead of(String keyspace, Slice slice) {
@@ -44,7 +46,7 @@ record SliceRead(
         + (several ? "partition, " : "")
         + switch (content) {
           case KEYS -> "key, version";
-          case CONFIRMATIONS -> "key, version, WRITETIME(confirmed)";
+          case CONFIRMATIONS -> "key, version, token(confirmed)";
           case VALUES -> "key, version, confirmed";
         }
         + " FROM "
@@ -83,10 +85,24 @@ record SliceRead(
               version == null ? 0 : version.getLong(version.position()),
               switch (content) {
                 case KEYS -> null;
-                case CONFIRMATIONS -> row.getBytesUnsafe(key + 2) == null ? null : NO_VALUES;
-                case VALUES -> row.getBytesUnsafe(key + 2);
+                case CONFIRMATIONS ->
+                    isTokenOfValues(row.getBytesUnsafe(key + 2)) ? NO_VALUES : null;
+                case VALUES -> confirmation(row.getBytesUnsafe(key + 2));
               }));
     }
     return parsed;
+  }
+
+  /** An empty cell, like a missing one, means that the row is not confirmed. */
+  static @Nullable ByteBuffer confirmation(@Nullable ByteBuffer cell) {
+    return cell == null || !cell.hasRemaining() ? null : cell;
+  }
+
+  /**
+   * CQL has no function for a blob's length, but only an empty blob has the minimum token. That is
+   * {@code Long.MIN_VALUE} with Murmur3Partitioner, and at most one byte with the others.
+   */
+  private static boolean isTokenOfValues(@Nullable ByteBuffer token) {
+    return token != null && token.remaining() > 1 && !token.equals(MINIMUM_TOKEN);
   }
 }

@@ -88,7 +88,7 @@ public record StoredRow(
         new RowId(table, Call.bytes(row, 0), Call.bytes(row, 1)),
         version,
         row.getInt(3),
-        row.getBytesUnsafe(2),
+        SliceRead.confirmation(row.getBytesUnsafe(2)),
         row.getInt(4));
   }
 }

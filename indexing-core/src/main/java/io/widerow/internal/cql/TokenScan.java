@@ -105,7 +105,8 @@ public final class TokenScan<T> {
                     + table.getName()
                     + " at token "
                     + region.upTo()
-                    + " has more tombstones than a read may pass, and cannot be read in smaller pieces; compact it, or raise tombstone_failure_threshold",
+                    + " cannot be read in smaller pieces. "
+                    + Futures.cause(failure).getMessage(),
                 Futures.cause(failure)));
       }
       rereading = true;

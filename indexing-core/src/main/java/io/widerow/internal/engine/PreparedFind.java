@@ -1,13 +1,12 @@
 package io.widerow.internal.engine;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.widerow.entity.EntityRow;
+import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
@@ -81,7 +80,9 @@ public record PreparedFind<T>(
 
   @Override
   public Find<T> limit(long limit) {
-    checkArgument(limit >= 0, "A limit cannot be negative");
+    if (limit < 0) {
+      throw new InvalidInputException("A limit cannot be negative");
+    }
     return new PreparedFind<>(source, translation, columns, reader, mayBlock, query, limit);
   }
 
@@ -170,9 +171,10 @@ public record PreparedFind<T>(
   private CompletableFuture<Page<Cells>> cellsPage(int size, @Nullable String cursor) {
     return source.query(
         finder -> {
-          checkState(
-              most == Long.MAX_VALUE,
-              "A query with a limit cannot be paged; the page size is the limit");
+          if (most != Long.MAX_VALUE) {
+            throw new InvalidInputException(
+                "A query with a limit cannot be paged; the page size is the limit");
+          }
           return start(finder, columns, cursor)
               .thenCompose(scan -> scan.page(size, source.scanBudget()));
         });

@@ -5,8 +5,10 @@ import io.widerow.internal.store.IndexRow;
 
 /** An index row that a scan met, and its position in the results. */
 record Hit(Source source, IndexRow row, Bytes position) {
-  /** The encoded primary key of the row's entity. */
+  /** The encoded primary key of the row's entity, or of the wide row itself. */
   Bytes entity() {
-    return row.key().from(source.index().keyLength(row.key()));
+    return source.index().isWideRows()
+        ? row.key()
+        : row.key().from(source.index().keyLength(row.key()));
   }
 }

@@ -1,0 +1,224 @@
+package io.widerow.it.engine;
+
+import static io.widerow.query.Condition.where;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.widerow.IndexedTable;
+import io.widerow.Widerow;
+import io.widerow.collection.WideRows;
+import io.widerow.index.Index;
+import io.widerow.index.Layout;
+import io.widerow.it.support.ChildProcess;
+import io.widerow.it.support.Pages;
+import io.widerow.it.support.SentRequest;
+import io.widerow.it.support.TestKeyspace;
+import io.widerow.query.Find;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Reads are bounded in bytes, by the sizes of real responses and in a client with a small heap. */
+class LargeRowsIT {
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+  @RegisterExtension final Tables tables = new Tables(keyspace);
+
+  private static final long MAX_RESPONSE = 5 << 20;
+  private static final Index COVERING =
+      Index.named("covers_all").partitionBy("city").coveringAll().dynamic().build();
+
+  private static User sized(int id, String city, int bytes) {
+    return new User(id, "x".repeat(bytes), city, 30);
+  }
+
+  private IndexedTable<User> filled(Index index, int count, int bytes) {
+    IndexedTable<User> users = tables.users(index);
+    users.saveAll(IntStream.range(0, count).mapToObj(id -> sized(id, "Oslo", bytes)));
+    users.flush();
+    tables.skipCheck();
+    return users;
+  }
+
+  private LongSummaryStatistics responsesOf(Runnable action) {
+    return tables.requestsOf(action).stream()
+        .filter(request -> !request.answer().isCompletedExceptionally())
+        .mapToLong(request -> request.answer().join().getExecutionInfo().getResponseSizeInBytes())
+        .summaryStatistics();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2_000, 100_000})
+  void aCountOrAListOfKeysFetchesNoCoveredValue(int bytes) {
+    Find<User> find = filled(COVERING, 50, bytes).find(where("city").is("Oslo"));
+
+    LongSummaryStatistics responses =
+        responsesOf(
+            () -> {
+              assertThat(find.count()).isEqualTo(50);
+              assertThat(find.select("id").list())
+                  .map(row -> row.toMap().get("id"))
+                  .isEqualTo(IntStream.range(0, 50).boxed().toList());
+            });
+
+    assertThat(responses.getCount()).isEqualTo(2);
+    assertThat(responses.getMax()).isLessThan(50 * 100);
+  }
+
+  @Test
+  void aCountChecksTheEntityOfARowWhoseConfirmationIsEmptyOrMissing() {
+    IndexedTable<User> users = filled(COVERING, 3, 10);
+    String index = tables.name() + "_idx";
+    List<Row> rows = keyspace.session().execute("SELECT partition, key FROM " + index).all();
+    for (int id = 0; id < 2; id++) {
+      keyspace.session().execute("DELETE FROM " + tables.name() + " WHERE id = ?", id);
+      keyspace
+          .session()
+          .execute(
+              "UPDATE %s SET confirmed = %s WHERE partition = ? AND key = ?"
+                  .formatted(index, id == 0 ? "0x" : "null"),
+              rows.get(id).getByteBuffer(0),
+              rows.get(id).getByteBuffer(1));
+    }
+
+    assertThat(users.find(where("city").is("Oslo")).count()).isEqualTo(1);
+  }
+
+  @ParameterizedTest(name = "covering: {0}")
+  @ValueSource(booleans = {true, false})
+  void largeEntitiesComeWholeAndInOrderInBoundedResponses(boolean covering) {
+    Index index = (covering ? COVERING : User.BY_CITY).withLayout(Layout.byValue().sharded(2));
+    IndexedTable<User> users = filled(index, 60, 240_000);
+    users.save(sized(60, "Oslo", 5));
+    users.flush();
+    List<User> saved =
+        IntStream.rangeClosed(0, 60)
+            .mapToObj(id -> sized(id, "Oslo", id < 60 ? 240_000 : 5))
+            .toList();
+    Find<User> find = users.find(where("city").is("Oslo"));
+
+    LongSummaryStatistics responses =
+        responsesOf(
+            () -> {
+              assertThat(find.list().equals(saved)).isTrue();
+              assertThat(find.stream().toList().equals(saved)).isTrue();
+              assertThat(Pages.all(find, 50).equals(saved)).isTrue();
+            });
+
+    assertThat(responses.getMax()).isLessThan(MAX_RESPONSE);
+  }
+
+  @Test
+  void theSmallColumnsOfALargeEntityStayCovered() {
+    Find<User> find = filled(COVERING, 5, 100_000).find(where("city").is("Oslo"));
+
+    List<SentRequest> sent =
+        tables.requestsOf(
+            () ->
+                assertThat(find.select("age").list())
+                    .map(row -> row.toMap().get("age"))
+                    .containsExactly(30, 30, 30, 30, 30));
+
+    assertThat(sent).hasSize(1);
+  }
+
+  @Test
+  void aBuildAndAVerifyScanInBoundedPages() {
+    IndexedTable<User> users = filled(User.BY_CITY, 120, 200_000);
+
+    LongSummaryStatistics responses =
+        responsesOf(
+            () -> {
+              users.maintenance().withParallelism(1).add(COVERING);
+              assertThat(users.maintenance().withParallelism(1).verify().isClean()).isTrue();
+            });
+
+    assertThat(responses.getMax()).isLessThan(MAX_RESPONSE);
+  }
+
+  @Test
+  void largeWideRowsAreReadInBoundedResponsesAndCountedWithoutTheirValues() {
+    WideRows<Integer, String> rows =
+        Widerow.on(keyspace.session())
+            .wideRows(keyspace.name(), "files")
+            .open(Integer.class, String.class);
+    IntStream.range(0, 100).forEach(member -> rows.add("a", member, "x".repeat(120_000)));
+
+    assertThat(responsesOf(() -> assertThat(rows.slice("a").count()).isEqualTo(100)).getMax())
+        .isLessThan(100 * 100);
+    assertThat(
+            responsesOf(
+                    () ->
+                        assertThat(rows.slice("a").map(entry -> entry.value().length()).list())
+                            .hasSize(100)
+                            .containsOnly(120_000))
+                .getMax())
+        .isLessThan(MAX_RESPONSE);
+  }
+
+  @Test
+  void aClientReadsMoreThanItsHeapHolds() {
+    readsInHeapOf("-Xmx80m", 330, 300_000);
+  }
+
+  @Tag("soak")
+  @Test
+  void aClientReadsMoreThanItsHeapHoldsAtFullSize() {
+    readsInHeapOf("-Xmx256m", 1100, 300_000);
+  }
+
+  @Tag("soak")
+  @Test
+  void aGigabyteUnderOneValueIsCountedAndStreamed() {
+    readsInHeapOf("-Xmx256m", 1100, 1_000_000);
+  }
+
+  private void readsInHeapOf(String heap, int count, int bytes) {
+    filled(COVERING, count, bytes);
+    InetSocketAddress node = keyspace.cluster().contactPoints().get(0);
+
+    ChildProcess.Result result =
+        ChildProcess.mainClass(
+                Reader.class,
+                node.getHostString(),
+                String.valueOf(node.getPort()),
+                keyspace.cluster().localDatacenter(),
+                keyspace.name(),
+                tables.name())
+            .jvmOptions(heap, "-XX:+ExitOnOutOfMemoryError")
+            .run();
+
+    assertThat(result.stdout())
+        .as(result.stderr())
+        .contains("read %d %d %d".formatted(count, count, (long) count * bytes));
+  }
+
+  /** A new client, which knows nothing of the rows' sizes. */
+  static final class Reader {
+    private Reader() {}
+
+    public static void main(String[] arguments) {
+      try (CqlSession session =
+              CqlSession.builder()
+                  .addContactPoint(
+                      new InetSocketAddress(arguments[0], Integer.parseInt(arguments[1])))
+                  .withLocalDatacenter(arguments[2])
+                  .build();
+          IndexedTable<User> users =
+              Widerow.on(session).table(arguments[3], arguments[4], User.class).open()) {
+        Find<User> find = users.find(where("city").is("Oslo"));
+        System.out.printf(
+            "read %d %d %d%n",
+            find.count(),
+            find.select("id").list().size(),
+            find.stream().mapToLong(user -> user.name().length()).sum());
+      }
+    }
+  }
+}
