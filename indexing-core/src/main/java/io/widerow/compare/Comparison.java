@@ -8,11 +8,11 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.collect.Lists;
 import io.widerow.Widerow;
-import io.widerow.compare.internal.Scratch;
 import io.widerow.entity.EntityRow;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.cql.Shapes;
+import io.widerow.query.Condition;
 import io.widerow.query.Query;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Not thread-safe. It loads the cluster as hard as {@link Pace} says, so keep it from busy hours.
  */
 public final class Comparison {
+  /** The most rows that a sample may have. */
   public static final int MAX_SAMPLE = 1_000_000;
 
   private static final int LOOKED_UP_VALUES = 1000;
@@ -52,38 +53,94 @@ public final class Comparison {
     this.table = table;
   }
 
-  /** The session's user must be allowed to read the table and to create a keyspace. */
+  /**
+   * Starts a comparison. Nothing is sent to the cluster before {@link #run}.
+   *
+   * @param session its user must be allowed to read the table and to create a keyspace
+   * @param keyspace the table's keyspace
+   * @param table the table to sample
+   * @return a comparison with no index and no query yet
+   */
   public static Comparison of(CqlSession session, String keyspace, String table) {
     return new Comparison(session, keyspace, table);
   }
 
-  /** Widerow's indexes. Each other contender gets the nearest thing that it can have. */
+  /**
+   * Adds indexes for Widerow. Each other contender gets the nearest thing that it can have.
+   *
+   * @param definitions the indexes
+   * @return this comparison
+   */
   public Comparison indexes(Index... definitions) {
     indexes.addAll(List.of(definitions));
     return this;
   }
 
+  /**
+   * Adds a query. With one set of values it keeps one partition hot, so prefer several variants.
+   *
+   * @param name what the report calls it
+   * @param query the query
+   * @param limit the most rows in an answer, from 1 to {@link #MAX_SAMPLE}
+   * @return this comparison
+   * @throws IllegalArgumentException if the limit is out of range
+   */
   public Comparison query(String name, Query query, int limit) {
     return query(name, List.of(query), limit);
   }
 
-  /** One query with several sets of values, asked in turn so that no single partition stays hot. */
+  /**
+   * Adds a query with several sets of values, asked in turn so that no single partition stays hot.
+   *
+   * @param name what the report calls it
+   * @param variants at least one
+   * @param limit the most rows in an answer, from 1 to {@link #MAX_SAMPLE}
+   * @return this comparison
+   * @throws IllegalArgumentException if there is no variant, or the limit is out of range
+   */
   public Comparison query(String name, List<Query> variants, int limit) {
     checkArgument(!variants.isEmpty(), "Query %s has no variant", name);
     List<Query> copy = List.copyOf(variants);
     return ask(new Question(name, limit, sample -> copy));
   }
 
-  /** Equality on a column, with the values of random rows of the sample. */
+  /**
+   * Adds a query for equality on a column, with the values of random rows of the sample.
+   *
+   * @param column a column, or a dotted path into a UDT
+   * @param limit the most rows in an answer, from 1 to {@link #MAX_SAMPLE}
+   * @param order the order of each answer, if any
+   * @return this comparison
+   * @throws IllegalArgumentException if the limit is out of range
+   */
   public Comparison lookups(String column, int limit, KeyPart... order) {
+    return lookups(KeyPart.asc(column), limit, order);
+  }
+
+  /**
+   * Adds a query for equality on a key part, such as a text that ignores case, or an element of a
+   * collection. The values are those of random rows of the sample.
+   *
+   * @param part what to look up
+   * @param limit the most rows in an answer, from 1 to {@link #MAX_SAMPLE}
+   * @param order the order of each answer, if any
+   * @return this comparison
+   * @throws IllegalArgumentException if the limit is out of range
+   */
+  public Comparison lookups(KeyPart part, int limit, KeyPart... order) {
     return ask(
         new Question(
-            "by " + column,
+            "by " + part.path(),
             limit,
             sample ->
                 Lists.transform(
-                    sample.someValues(column, LOOKED_UP_VALUES),
-                    value -> Query.of(where(column).is(value)).orderBy(order))));
+                    sample.someValues(part, LOOKED_UP_VALUES),
+                    value -> Query.of(equalTo(part, value)).orderBy(order))));
+  }
+
+  /** A plain column is named as such, so that its index decides whether case matters. */
+  private static Condition equalTo(KeyPart part, Object value) {
+    return (part.equals(KeyPart.asc(part.path())) ? where(part.path()) : where(part)).is(value);
   }
 
   private Comparison ask(Question question) {
@@ -97,13 +154,25 @@ public final class Comparison {
     return this;
   }
 
-  /** Widerow's opponents; by default, all. */
+  /**
+   * Chooses whom Widerow is compared with; by default, every contender.
+   *
+   * @param opponents the other contenders
+   * @return this comparison
+   */
   public Comparison against(Contender... opponents) {
     contenders = EnumSet.of(Contender.WIDEROW, opponents);
     return this;
   }
 
-  /** The first rows in token order, which are held in memory; by default 20,000. */
+  /**
+   * Sets how many rows are copied; by default 20,000. They are the first in token order, and are
+   * held in memory.
+   *
+   * @param rows from 1 to {@link #MAX_SAMPLE}
+   * @return this comparison
+   * @throws IllegalArgumentException for any other number
+   */
   public Comparison sample(int rows) {
     checkArgument(
         rows >= 1 && rows <= MAX_SAMPLE,
@@ -114,26 +183,46 @@ public final class Comparison {
     return this;
   }
 
+  /**
+   * Sets the concurrency and the rounds; by default {@link Pace#DEFAULT}.
+   *
+   * @param chosen the pace
+   * @return this comparison
+   */
   public Comparison pace(Pace chosen) {
     pace = requireNonNull(chosen);
     return this;
   }
 
-  /** Without it nothing is flushed and no size is known, and the report says so. */
+  /**
+   * Lets the comparison flush and measure tables. Without it no size is known, and the report says
+   * so.
+   *
+   * @param servers access to the servers' files
+   * @return this comparison
+   */
   public Comparison storage(Storage servers) {
     storage = requireNonNull(servers);
     return this;
   }
 
-  /** Hears each step as it starts. */
+  /**
+   * Reports each step as it starts.
+   *
+   * @param listener called on the thread of {@link #run}
+   * @return this comparison
+   */
   public Comparison progress(Consumer<String> listener) {
     progress = requireNonNull(listener);
     return this;
   }
 
   /**
-   * Blocks for the load, and then for a warm-up and the rounds of each contender in each trial.
+   * Runs the comparison. Blocks for the load, and then for a warm-up and the rounds of each
+   * contender in each trial.
    *
+   * @return the results
+   * @throws IllegalArgumentException if no index or no query was added
    * @throws io.widerow.error.WiderowException if the table is missing or empty, or an index or a
    *     query does not fit it
    */
@@ -143,9 +232,9 @@ public final class Comparison {
     TableMetadata source = Shapes.find(session, keyspace, table);
     // Refuses what does not fit before anything is created.
     Widerow.on(session).table(keyspace, table, EntityRow.class).indexes(indexes).schemaCql();
-    try (Scratch scratch = Scratch.like(session, source)) {
+    try (ScratchKeyspace scratch = ScratchKeyspace.like(session, source)) {
       progress.accept("Sampling into the scratch keyspace " + scratch.keyspace());
-      return new Contest(this, scratch, Sample.read(scratch, source, sampleSize)).run();
+      return new ComparisonRun(this, scratch, Sample.read(scratch, source, sampleSize)).run();
     }
   }
 }

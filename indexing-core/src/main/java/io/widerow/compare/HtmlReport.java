@@ -50,7 +50,7 @@ final class HtmlReport {
     page.element("h1", title);
     page.element(
         "p",
-        Figures.conditions(report)
+        ReportFormat.conditions(report)
             + ". Bars show the median round, and whiskers the slowest and the fastest.");
     report.queries().forEach(trial -> page.trial("Query: ", trial));
     report.writes().forEach(trial -> page.trial("Write: ", trial));
@@ -61,7 +61,7 @@ final class HtmlReport {
       page.element("h2", "Racing writers");
       report
           .races()
-          .forEach(race -> page.element("p", race.contender() + ": " + Figures.race(race)));
+          .forEach(race -> page.element("p", race.contender() + ": " + ReportFormat.race(race)));
     }
     page.element("h2", "Recommendation");
     page.html.append("<ul>\n");
@@ -79,14 +79,14 @@ final class HtmlReport {
             .orElse(1);
     element("h2", kind + trial.name());
     html.append("<section><table><thead><tr><th></th><th>longer is faster</th>");
-    Figures.HEADINGS.forEach(heading -> element("th", heading));
+    ReportFormat.HEADINGS.forEach(heading -> element("th", heading));
     html.append("</tr></thead><tbody>\n");
     for (Report.Result result : trial.results()) {
       Timing timing = result.timing();
       startRow(result.contender(), timing == null ? "" : result.note());
       if (timing == null) {
         html.append("<td class=\"why\" colspan=\"7\">")
-            .append(escape(Figures.whyNotTimed(result)))
+            .append(escape(ReportFormat.whyNotTimed(result)))
             .append("</td>");
       } else {
         chart(
@@ -96,7 +96,7 @@ final class HtmlReport {
                 .formatted(
                     percent(timing.slowest() / scale),
                     percent((timing.fastest() - timing.slowest()) / scale)));
-        Figures.cells(timing, result.nodes()).forEach(cell -> element("td", cell));
+        ReportFormat.cells(timing, result.nodes()).forEach(cell -> element("td", cell));
       }
       html.append("</tr>\n");
     }
@@ -111,7 +111,9 @@ final class HtmlReport {
         (contender, bytes) -> {
           startRow(contender, "");
           chart(contender, bytes / scale, "");
-          html.append("<td class=\"why\">").append(Figures.mebibytes(bytes)).append("</td></tr>\n");
+          html.append("<td class=\"why\">")
+              .append(ReportFormat.mebibytes(bytes))
+              .append("</td></tr>\n");
         });
     html.append("</tbody></table></section>\n");
   }

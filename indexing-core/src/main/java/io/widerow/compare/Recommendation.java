@@ -1,6 +1,6 @@
 package io.widerow.compare;
 
-import static io.widerow.compare.Figures.number;
+import static io.widerow.compare.ReportFormat.number;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Weighs a report. A tie goes to the native index, which is simpler to run. */
 final class Recommendation {
-  /** Reads must gain this much before they pay for dearer writes and a library. */
+  /** Reads must gain this much before they pay for slower writes and a library. */
   private static final double WORTH_IT = 1.5;
 
   private static final int FEW_VALUES = 20;
@@ -104,7 +104,7 @@ final class Recommendation {
 
   private static String finding(Result ours, @Nullable Result rival) {
     if (ours.timing() == null) {
-      return "Widerow was not timed (" + Figures.whyNotTimed(ours) + ").";
+      return "Widerow was not timed (" + ReportFormat.whyNotTimed(ours) + ").";
     } else if (rival == null) {
       return "no native contender that was tried answers it.";
     } else if (timing(ours).clearlyBeats(timing(rival))) {
@@ -192,7 +192,8 @@ final class Recommendation {
         .filter(race -> race.wrongAnswers() > 0)
         .forEach(
             race ->
-                reasons.add("Races: " + race.contender() + " gave " + Figures.race(race) + "."));
+                reasons.add(
+                    "Races: " + race.contender() + " gave " + ReportFormat.race(race) + "."));
   }
 
   private void weighConditions() {

@@ -3,10 +3,6 @@ package io.widerow.compare;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import io.widerow.compare.internal.Model;
-import io.widerow.compare.internal.Schema;
-import io.widerow.compare.internal.Scratch;
-import io.widerow.compare.internal.Subject;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.entity.Names;
@@ -19,12 +15,12 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** Rows of the user's table, as maps, in a fixed random order. */
-record Sample(Schema schema, Model<Map<String, Object>> model, List<Map<String, Object>> rows) {
+record Sample(Schema schema, RowModel<Map<String, Object>> model, List<Map<String, Object>> rows) {
   private static final int PAGE_SIZE = 500;
 
-  static Sample read(Scratch scratch, TableMetadata source, int size) {
+  static Sample read(ScratchKeyspace scratch, TableMetadata source, int size) {
     Schema schema = scratch.schema();
-    Model<Map<String, Object>> model = Model.ofMaps(schema);
+    RowModel<Map<String, Object>> model = RowModel.ofMaps(schema);
     String name = Names.qualified(source.getKeyspace().asInternal(), source.getName().asInternal());
     List<Map<String, Object>> rows = new ArrayList<>();
     for (Row row :
@@ -35,7 +31,7 @@ record Sample(Schema schema, Model<Map<String, Object>> model, List<Map<String, 
                         "SELECT " + schema.selection() + " FROM " + name + " LIMIT ?", size)
                     .setPageSize(PAGE_SIZE)
                     .setConsistencyLevel(scratch.consistency())
-                    .setTimeout(Scratch.PATIENCE))) {
+                    .setTimeout(ScratchKeyspace.TIMEOUT))) {
       // A partition with static columns alone has no entity.
       if (!row.isNull(schema.primaryKey().size() - 1)) {
         rows.add(model.reader().apply(row));
@@ -49,14 +45,15 @@ record Sample(Schema schema, Model<Map<String, Object>> model, List<Map<String, 
   }
 
   Stream<Object> values(KeyPart part) {
-    Subject subject = Subject.of(schema, part);
+    ResolvedPart subject = ResolvedPart.of(schema, part);
     return rows.stream().flatMap(row -> subject.valuesIn(row::get).stream());
   }
 
-  List<Object> someValues(String column, int most) {
-    List<Object> values = values(KeyPart.asc(column)).limit(most).toList();
+  List<Object> someValues(KeyPart part, int most) {
+    List<Object> values = values(part).limit(most).toList();
     if (values.isEmpty()) {
-      throw new InvalidInputException("Column " + column + " is null in every row of the sample");
+      throw new InvalidInputException(
+          "Column " + part.path() + " is null or empty in every row of the sample");
     }
     return values;
   }

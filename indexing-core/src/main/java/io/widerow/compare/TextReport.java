@@ -14,16 +14,18 @@ final class TextReport {
 
   static String of(Report report) {
     TextReport text = new TextReport();
-    text.line(report.table() + ": " + Figures.conditions(report));
+    text.line(report.table() + ": " + ReportFormat.conditions(report));
     report.queries().forEach(trial -> text.trial("Query: ", trial));
     report.writes().forEach(trial -> text.trial("Write: ", trial));
     if (!report.bytes().isEmpty()) {
       text.heading("Size on disk, table and indexes");
-      report.bytes().forEach((contender, bytes) -> text.fact(contender, Figures.mebibytes(bytes)));
+      report
+          .bytes()
+          .forEach((contender, bytes) -> text.fact(contender, ReportFormat.mebibytes(bytes)));
     }
     if (!report.races().isEmpty()) {
       text.heading("Racing writers");
-      report.races().forEach(race -> text.fact(race.contender(), Figures.race(race)));
+      report.races().forEach(race -> text.fact(race.contender(), ReportFormat.race(race)));
     }
     text.heading("Recommendation");
     report.recommendation().forEach(line -> text.line("  " + line));
@@ -32,14 +34,14 @@ final class TextReport {
 
   private void trial(String kind, Report.Trial trial) {
     heading(kind + trial.name());
-    row("", Figures.HEADINGS, "");
+    row("", ReportFormat.HEADINGS, "");
     for (Report.Result result : trial.results()) {
       if (result.timing() == null) {
-        fact(result.contender(), Figures.whyNotTimed(result));
+        fact(result.contender(), ReportFormat.whyNotTimed(result));
       } else {
         row(
             result.contender().toString(),
-            Figures.cells(result.timing(), result.nodes()),
+            ReportFormat.cells(result.timing(), result.nodes()),
             result.note());
       }
     }

@@ -6,14 +6,14 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import io.widerow.compare.MeteredSession;
 import io.widerow.compare.Pace;
+import io.widerow.compare.Rounds;
+import io.widerow.compare.ScratchKeyspace;
 import io.widerow.compare.Storage;
 import io.widerow.compare.Timing;
-import io.widerow.compare.internal.MeteredSession;
-import io.widerow.compare.internal.Rounds;
-import io.widerow.compare.internal.Scratch;
-import io.widerow.compare.internal.Workload;
-import io.widerow.compare.internal.WrongAnswer;
+import io.widerow.compare.Workload;
+import io.widerow.compare.WrongAnswerException;
 import io.widerow.testkit.Cluster;
 import java.util.Collection;
 import java.util.List;
@@ -102,7 +102,7 @@ public final class Benchmark {
   }
 
   private void againstPlainCql(Collection<String> names, String size, Dataset data) {
-    try (Scratch scratch = keyspace(Scratch.randomName("bench"), false);
+    try (ScratchKeyspace scratch = keyspace(ScratchKeyspace.randomName("bench"), false);
         Features features = new Features(scratch, data)) {
       System.err.printf("Loading %,d rows for each feature%n", data.members().size());
       Map<String, Feature> loaded =
@@ -135,7 +135,7 @@ public final class Benchmark {
   private Workload workload(Case each, Tables tables, Side side) {
     try {
       return each.work().on(tables, side, pace.concurrency());
-    } catch (WrongAnswer e) {
+    } catch (WrongAnswerException e) {
       throw new IllegalStateException(
           side.contender + " answers " + each.name() + " wrongly: " + e.getMessage(), e);
     }
@@ -171,12 +171,13 @@ public final class Benchmark {
 
   private Tables tables(Dataset data) {
     return new Tables(
-        keyspace(keep ? "widerow_bench_" + data.name() : Scratch.randomName("bench"), keep), data);
+        keyspace(keep ? "widerow_bench_" + data.name() : ScratchKeyspace.randomName("bench"), keep),
+        data);
   }
 
-  private Scratch keyspace(String name, boolean kept) {
+  private ScratchKeyspace keyspace(String name, boolean kept) {
     cluster.createKeyspace(session, name);
-    return new Scratch(session, name, kept);
+    return new ScratchKeyspace(session, name, kept);
   }
 
   private void flush(String keyspace) {

@@ -4,10 +4,8 @@ import static io.widerow.query.Condition.where;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
-import io.widerow.compare.internal.Arena;
-import io.widerow.compare.internal.Entrant;
-import io.widerow.compare.internal.Search;
-import io.widerow.compare.internal.Workload;
+import io.widerow.compare.IndexStrategy;
+import io.widerow.compare.Workload;
 import io.widerow.index.KeyPart;
 import io.widerow.query.Condition;
 import io.widerow.query.Query;
@@ -84,7 +82,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("write-answer", 2.0, Side.BLIND, Side.HAND_KEYS, Case::updateOne),
           new Case("write-sustained", 1.0, Side.BLIND, Side.HAND_KEYS, Case::updateThree),
           new Case("write-covering", 0.6, Side.COVERING, Side.HAND_COVERING, Case::save),
-          new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(Entrant::saveAll)));
+          new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::saveAll)));
 
   static final ImmutableList<Case> LOSSES =
       ImmutableList.of(
@@ -92,8 +90,9 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("range-of-4", null, Side.FOUR_PARTITIONS, Side.SAI, RANGE),
           new Case("sai-update", null, Side.BLIND, Side.SAI, Case::updateThree),
           new Case("sai-save", null, Side.COVERING, Side.SAI, Case::save),
-          new Case("sai-load", null, Side.BLIND, Side.SAI, bulk(Entrant::saveAll)),
-          new Case("load-unread", null, Side.BLIND, Side.HAND_KEYS, bulk(Entrant::createAll)));
+          new Case("sai-load", null, Side.BLIND, Side.SAI, bulk(IndexStrategy::saveAll)),
+          new Case(
+              "load-unread", null, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::createAll)));
 
   private static Condition inCategory(Member some) {
     return where("category").is(some.category());
@@ -107,51 +106,49 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
   private static Work read(int limit, Queries queries) {
     return (tables, side, concurrency) -> {
       Dataset data = tables.data();
-      Arena<Member> arena = tables.arena(side);
-      List<Search> searches =
-          arena.searches(data.queries((some, random) -> queries.make(data, some, random)), limit);
-      Entrant<Member> entrant = tables.entrant(side);
+      List<Query> variants = data.queries((some, random) -> queries.make(data, some, random));
+      IndexStrategy<Member> strategy = tables.strategy(side);
       return Workload.async(
-          entrant.cql(),
+          strategy.cql(),
           concurrency,
-          Entrant.Reading.inTurn(arena.check(data.members(), searches).verified(entrant)));
+          tables.factory(side).verifiedQueries(strategy, data.members(), variants, limit));
     };
   }
 
   private static Workload updateOne(Tables tables, Side side, int unusedConcurrency) {
-    Entrant<Member> entrant = tables.entrant(side);
+    IndexStrategy<Member> strategy = tables.strategy(side);
     List<String> column = List.of("category");
     return Workload.async(
-            entrant.cql(), 1, turn -> entrant.update(tables.data().rewritten(turn), column))
-        .drainedAfterwardsBy(entrant::drain);
+            strategy.cql(), 1, turn -> strategy.update(tables.data().rewritten(turn), column))
+        .drainedAfterwardsBy(strategy::drain);
   }
 
   private static Workload updateThree(Tables tables, Side side, int concurrency) {
-    Entrant<Member> entrant = tables.entrant(side);
-    entrant.prepareUpdate(INDEXED);
+    IndexStrategy<Member> strategy = tables.strategy(side);
+    strategy.prepareUpdate(INDEXED);
     return Workload.async(
-            entrant.cql(),
+            strategy.cql(),
             concurrency,
-            turn -> entrant.update(tables.data().rewritten(turn), INDEXED))
-        .drainedBy(entrant::drain);
+            turn -> strategy.update(tables.data().rewritten(turn), INDEXED))
+        .drainedBy(strategy::drain);
   }
 
   private static Workload save(Tables tables, Side side, int concurrency) {
-    Entrant<Member> entrant = tables.entrant(side);
+    IndexStrategy<Member> strategy = tables.strategy(side);
     return Workload.async(
-            entrant.cql(), concurrency, turn -> entrant.save(tables.data().rewritten(turn)))
-        .drainedBy(entrant::drain);
+            strategy.cql(), concurrency, turn -> strategy.save(tables.data().rewritten(turn)))
+        .drainedBy(strategy::drain);
   }
 
-  private static Work bulk(BiConsumer<Entrant<Member>, Iterator<Member>> saveAll) {
+  private static Work bulk(BiConsumer<IndexStrategy<Member>, Iterator<Member>> saveAll) {
     return (tables, side, concurrency) -> {
-      Entrant<Member> entrant = tables.entrant(side);
+      IndexStrategy<Member> strategy = tables.strategy(side);
       return Workload.bulk(
-              entrant.cql(),
+              strategy.cql(),
               turns ->
                   saveAll.accept(
-                      entrant, Iterators.transform(turns, turn -> tables.data().fresh())))
-          .drainedBy(entrant::drain);
+                      strategy, Iterators.transform(turns, turn -> tables.data().fresh())))
+          .drainedBy(strategy::drain);
     };
   }
 }

@@ -16,8 +16,8 @@ import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.Item;
 import io.widerow.collection.ItemCollection;
 import io.widerow.collection.WideRows;
-import io.widerow.compare.internal.MeteredSession;
-import io.widerow.compare.internal.Scratch;
+import io.widerow.compare.MeteredSession;
+import io.widerow.compare.ScratchKeyspace;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
@@ -62,7 +62,7 @@ final class Features implements AutoCloseable {
           "collection-put", Features::collectionPut,
           "unique", Features::unique);
 
-  private final Scratch scratch;
+  private final ScratchKeyspace scratch;
   private final Dataset data;
   private final List<Member> members;
   private final MeteredSession cql;
@@ -75,7 +75,7 @@ final class Features implements AutoCloseable {
   private final Supplier<WideRows<Long, String>> wideRows = Suppliers.memoize(this::loadWideRow);
   private final Supplier<IndexedCollections> collections = Suppliers.memoize(this::loadCollection);
 
-  Features(Scratch scratch, Dataset data) {
+  Features(ScratchKeyspace scratch, Dataset data) {
     this.scratch = scratch;
     this.data = data;
     members = data.members();

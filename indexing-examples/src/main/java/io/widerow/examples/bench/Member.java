@@ -3,13 +3,13 @@ package io.widerow.examples.bench;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import io.widerow.compare.internal.Model;
+import io.widerow.compare.RowModel;
 
 /** The benchmark's entity, of about 100 bytes. Its name is unique. */
 public record Member(long id, String category, String name, String note, long score) {
   static final String DEFINITION =
       "(id bigint PRIMARY KEY, category text, name text, note text, score bigint)";
-  static final Model<Member> MODEL = new Model<>(Member.class, Member::of, Member::get);
+  static final RowModel<Member> MODEL = new RowModel<>(Member.class, Member::of, Member::get);
 
   static Member of(Row row) {
     return new Member(

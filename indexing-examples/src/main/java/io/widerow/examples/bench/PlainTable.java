@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.Lists;
-import io.widerow.compare.internal.MeteredSession;
-import io.widerow.compare.internal.Scratch;
+import io.widerow.compare.MeteredSession;
+import io.widerow.compare.ScratchKeyspace;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -24,7 +24,7 @@ final class PlainTable {
   private final PreparedStatement slice;
 
   /** Each column is its name and its type. */
-  PlainTable(Scratch scratch, MeteredSession cql, String table, String... columns) {
+  PlainTable(ScratchKeyspace scratch, MeteredSession cql, String table, String... columns) {
     this.cql = cql;
     String names =
         Stream.of(columns)

@@ -3,10 +3,10 @@ package io.widerow.examples.bench;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import io.widerow.compare.internal.Arena;
-import io.widerow.compare.internal.Entrant;
-import io.widerow.compare.internal.MeteredSession;
-import io.widerow.compare.internal.Scratch;
+import io.widerow.compare.IndexStrategy;
+import io.widerow.compare.MeteredSession;
+import io.widerow.compare.ScratchKeyspace;
+import io.widerow.compare.StrategyFactory;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -15,11 +15,11 @@ import java.util.Map;
 
 /** The tables of one dataset, in a keyspace that remembers which of them are fully loaded. */
 final class Tables implements AutoCloseable {
-  private final Scratch scratch;
+  private final ScratchKeyspace scratch;
   private final Dataset data;
-  private final Map<Side, Entrant<Member>> entrants = new EnumMap<>(Side.class);
+  private final Map<Side, IndexStrategy<Member>> strategies = new EnumMap<>(Side.class);
 
-  Tables(Scratch scratch, Dataset data) {
+  Tables(ScratchKeyspace scratch, Dataset data) {
     this.scratch = scratch;
     this.data = data;
   }
@@ -31,8 +31,8 @@ final class Tables implements AutoCloseable {
     MeteredSession cql = new MeteredSession(scratch);
     String loaded = scratch.qualified("loaded");
     for (Side side : EnumSet.copyOf(sides)) {
-      Entrant<Member> entrant = arena(side).enter(side.contender, side.table(), List.of());
-      entrants.put(side, entrant);
+      IndexStrategy<Member> strategy = factory(side).create(side.contender, side.table());
+      strategies.put(side, strategy);
       if (cql.execute(
                   cql.statement("SELECT side FROM " + loaded + " WHERE side = ?")
                       .bind(side.table()))
@@ -42,7 +42,7 @@ final class Tables implements AutoCloseable {
         System.err.printf(
             "Loading %,d rows into %s.%s... ", rows.size(), scratch.keyspace(), side.table());
         Stopwatch watch = Stopwatch.createStarted();
-        entrant.load(rows);
+        strategy.load(rows);
         System.err.println(watch);
         cql.execute(
             cql.statement("INSERT INTO " + loaded + " (side) VALUES (?)").bind(side.table()));
@@ -58,18 +58,18 @@ final class Tables implements AutoCloseable {
     return scratch.keyspace();
   }
 
-  Entrant<Member> entrant(Side side) {
-    return requireNonNull(entrants.get(side));
+  IndexStrategy<Member> strategy(Side side) {
+    return requireNonNull(strategies.get(side));
   }
 
-  Arena<Member> arena(Side side) {
-    return new Arena<>(scratch, Member.MODEL, side.indexes);
+  StrategyFactory<Member> factory(Side side) {
+    return new StrategyFactory<>(scratch, Member.MODEL, side.indexes);
   }
 
   @Override
   public void close() {
     try (scratch) {
-      entrants.values().forEach(Entrant::close);
+      strategies.values().forEach(IndexStrategy::close);
     }
   }
 }

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.compare.Pace;
-import io.widerow.compare.internal.Unsupported;
+import io.widerow.compare.UnsupportedByContenderException;
 import io.widerow.examples.bench.Benchmark;
 import io.widerow.examples.bench.Dataset;
 import io.widerow.examples.bench.Line;
@@ -104,7 +104,7 @@ final class BenchCommand implements Runnable {
                 System.out.println(measuring.json ? line.toJson() : line.toText());
               })
           .run(mode, names, data);
-    } catch (Unsupported e) {
+    } catch (UnsupportedByContenderException e) {
       throw new CommandException("This cluster lacks a contender: " + e.getMessage(), e);
     }
   }

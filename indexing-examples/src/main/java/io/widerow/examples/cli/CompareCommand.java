@@ -9,6 +9,7 @@ import io.widerow.compare.Contender;
 import io.widerow.compare.Pace;
 import io.widerow.compare.Report;
 import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
 import io.widerow.testkit.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,9 +35,10 @@ final class CompareCommand implements Runnable {
 
   @Option(
       names = "--column",
-      paramLabel = "NAME",
+      paramLabel = "PART",
       split = ",",
-      description = "Index this column, and look up values of the sample in it.")
+      description =
+          "Index this, and look up values of the sample in it. A part is COLUMN[:MODIFIER]..., as for index add.")
   List<String> columns = new ArrayList<>();
 
   @Option(names = "--covering", description = "Make those indexes cover every column.")
@@ -102,11 +104,10 @@ final class CompareCommand implements Runnable {
   }
 
   private Comparison configure(Comparison comparison) {
-    for (int i = 0; i < columns.size(); i++) {
-      Index.Builder index = Index.named("index_" + (i + 1)).partitionBy(columns.get(i));
-      comparison
-          .indexes((covering ? index.coveringAll() : index).build())
-          .lookups(columns.get(i), limit);
+    KeyPart[] parts = CommandInput.parts(columns);
+    for (int i = 0; i < parts.length; i++) {
+      Index.Builder index = Index.named("index_" + (i + 1)).partitionBy(parts[i]);
+      comparison.indexes((covering ? index.coveringAll() : index).build()).lookups(parts[i], limit);
     }
     if (plan != null) {
       ComparePlan.addTo(comparison, plan, limit);

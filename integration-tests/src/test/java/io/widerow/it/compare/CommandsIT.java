@@ -63,6 +63,40 @@ class CommandsIT {
   }
 
   @Test
+  void aColumnTakesTheModifiersOfIndexAdd() throws IOException {
+    keyspace.ddl(
+        "CREATE TABLE notes (id int PRIMARY KEY, email text, tags set<text>, body text, stars map<text, int>, day int)");
+    for (int id = 0; id < 12; id++) {
+      keyspace
+          .session()
+          .execute(
+              "INSERT INTO notes (id, email, tags, body, stars, day) VALUES (?, ?, {'a', 'b'}, 'Red fox', {'x': 1}, 1)",
+              id,
+              id % 2 == 0 ? "Ana@example.com" : "ana@EXAMPLE.com");
+    }
+
+    JsonNode queries =
+        JSON.readTree(
+                succeed(
+                    "compare "
+                        + keyspace.name()
+                        + ".notes --against filtering"
+                        + " --column email:ignore-case,tags:elements,body:words,stars:keys,day:desc"
+                        + BRIEFLY))
+            .path("queries");
+
+    assertThat(queries.findValuesAsText("name"))
+        .containsExactly("by email", "by tags", "by body", "by stars", "by day");
+    assertThat(queries)
+        .extracting(query -> query.at("/results/0/status").asText())
+        .containsOnly("TIMED");
+    // CQL can filter on all but a text that ignores case, and its words.
+    assertThat(queries)
+        .extracting(query -> query.at("/results/1/status").asText())
+        .containsExactly("UNSUPPORTED", "TIMED", "UNSUPPORTED", "TIMED", "TIMED");
+  }
+
+  @Test
   void benchPrintsOneLineForEachTargetInOrder() throws IOException {
     org.junit.jupiter.api.Assumptions.assumeFalse(
         keyspace.cluster().description().contains("Cassandra 4."), "SAI came with Cassandra 5");

@@ -27,6 +27,7 @@ class PlainCqlPatternsIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
   private static final List<String> CITIES = List.of("Bern", "Cork", "Doha");
   private static final int WRITERS = 6;
+  private static final int WRITES_EACH = 3;
 
   private final CqlSession session = keyspace.session();
   private final ThreeTablePattern people = new ThreeTablePattern(session);
@@ -88,15 +89,20 @@ class PlainCqlPatternsIT {
   @Test
   void racingWritersWithSkewedClocksLeaveExactlyTheWinnersRows() {
     Random random = new Random(1);
-    for (int id = 100; id < 220; id++) {
+    for (int id = 100; id < 160; id++) {
       int person = id;
       // Each write has its own timestamp, in an order unrelated to that of arrival.
-      int[] timestamps = random.ints(1, 1_000).distinct().limit(WRITERS).toArray();
-      int[] choices = random.ints(WRITERS, 0, CITIES.size() + 1).toArray();
-      race(writer -> write(person, choices[writer], timestamps[writer]));
+      int[] timestamps = random.ints(1, 1_000).distinct().limit(WRITERS * WRITES_EACH).toArray();
+      int[] choices = random.ints(timestamps.length, 0, CITIES.size() + 1).toArray();
+      race(
+          writer -> {
+            for (int i = writer; i < timestamps.length; i += WRITERS) {
+              write(person, choices[i], timestamps[i]);
+            }
+          });
 
       int winner =
-          IntStream.range(0, WRITERS)
+          IntStream.range(0, timestamps.length)
               .reduce((a, b) -> timestamps[a] > timestamps[b] ? a : b)
               .orElseThrow();
       List<String> expected = CITIES.stream().skip(choices[winner]).limit(1).toList();

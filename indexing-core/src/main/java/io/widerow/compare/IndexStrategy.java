@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,9 +22,14 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 
-/** One contender with its own copy of the table. As it stands here, it writes with plain CQL. */
-public abstract class Entrant<T> implements AutoCloseable {
-  /** Those of {@code saveAll}. */
+/**
+ * One contender's client, on its own copy of the table. Unless a contender needs more, it writes
+ * with plain CQL. A {@link StrategyFactory} makes it.
+ *
+ * @param <T> the type of the entities
+ */
+public abstract class IndexStrategy<T> implements AutoCloseable {
+  /** The same number of writes in flight as in Widerow's {@code saveAll}. */
   private static final int BULK_WINDOW = 512;
 
   private static final int LOAD_WINDOW = 32;
@@ -32,14 +37,14 @@ public abstract class Entrant<T> implements AutoCloseable {
   private static final int UNWARNED_BYTES = 2500;
 
   /** A prepared query. Binding or planning, and mapping the rows, happen on each call. */
-  public record Reading<T>(Supplier<CompletionStage<List<T>>> answer, String note) {
-    public static <T> LongFunction<CompletionStage<?>> inTurn(List<Reading<T>> readings) {
-      return turn -> readings.get((int) (turn % readings.size())).answer().get();
+  record PreparedQuery<T>(Supplier<CompletionStage<List<T>>> answer, String note) {
+    static <T> LongFunction<CompletionStage<?>> inTurn(List<PreparedQuery<T>> queries) {
+      return turn -> queries.get((int) (turn % queries.size())).answer().get();
     }
   }
 
   final Schema schema;
-  final Model<T> model;
+  final RowModel<T> model;
   final MeteredSession cql;
   final String qualified;
   private final String table;
@@ -47,12 +52,12 @@ public abstract class Entrant<T> implements AutoCloseable {
   private final Map<List<String>, PreparedStatement> updates = new HashMap<>();
   private final Map<String, PreparedStatement> selects = new HashMap<>();
 
-  Entrant(Arena<T> arena, String table) {
+  IndexStrategy(StrategyFactory<T> factory, String table) {
     this.table = table;
-    schema = arena.schema;
-    model = arena.model;
-    cql = new MeteredSession(arena.scratch);
-    qualified = arena.scratch.qualified(table);
+    schema = factory.schema;
+    model = factory.model;
+    cql = new MeteredSession(factory.scratch);
+    qualified = factory.scratch.qualified(table);
     insert = cql.statement(insertInto(qualified, schema.columns()));
     // Now, since a statement cannot be prepared on the driver's threads.
     for (String column : schema.regularColumns()) {
@@ -70,7 +75,11 @@ public abstract class Entrant<T> implements AutoCloseable {
         + ")";
   }
 
-  /** Must come before the first {@link #update} of several columns. */
+  /**
+   * Prepares the statement of an {@link #update} of several columns. Call it before the first one.
+   *
+   * @param columns the columns that the update sets
+   */
   public final void prepareUpdate(List<String> columns) {
     updates.put(
         columns,
@@ -83,32 +92,60 @@ public abstract class Entrant<T> implements AutoCloseable {
                 + Schema.markers(schema.primaryKey(), " AND ")));
   }
 
-  /** Throws {@link Unsupported}, or the server's refusal, if it cannot answer. */
-  public abstract Reading<T> prepare(Search search);
+  /**
+   * Throws {@link UnsupportedByContenderException}, or the server's refusal, if it cannot answer.
+   */
+  abstract PreparedQuery<T> prepare(Search search);
 
+  /**
+   * Writes a whole entity.
+   *
+   * @param entity the entity
+   * @return a stage that completes when the write is answered
+   */
   public CompletionStage<?> save(T entity) {
     return cql.executeAsync(insertion(entity));
   }
 
-  /** Sets these columns to the values that {@code entity} has. */
+  /**
+   * Sets some columns of an entity.
+   *
+   * @param entity gives the primary key and the new values
+   * @param columns the columns to set
+   * @return a stage that completes when the write is answered
+   */
   public CompletionStage<?> update(T entity, List<String> columns) {
     return cql.executeAsync(change(entity, columns));
   }
 
   /** For an entity that is known to be new, which may spare a read. */
-  public CompletionStage<?> create(T entity) {
+  CompletionStage<?> create(T entity) {
     return save(entity);
   }
 
+  /**
+   * Saves entities, up to 512 at a time, and blocks until all are answered.
+   *
+   * @param entities read lazily
+   */
   public void saveAll(Iterator<T> entities) {
     Window.forEach(entities, BULK_WINDOW, this::save);
   }
 
+  /**
+   * Like {@link #saveAll}, for entities that are known to be new, which may spare a read each.
+   *
+   * @param entities read lazily
+   */
   public void createAll(Iterator<T> entities) {
     Window.forEach(entities, BULK_WINDOW, this::create);
   }
 
-  /** Fills the empty table by the quickest means; this is never timed. */
+  /**
+   * Fills the empty table by the quickest means, and blocks. It is not meant to be timed.
+   *
+   * @param entities the table's rows
+   */
   public void load(List<T> entities) {
     Iterator<BatchableStatement<?>> statements =
         Iterators.concat(
@@ -133,16 +170,21 @@ public abstract class Entrant<T> implements AutoCloseable {
   public void drain() {}
 
   /** The entity table as it is, without any index. */
-  public List<T> scan() {
+  List<T> scan() {
     BoundStatement all = select("SELECT " + schema.selection() + " FROM " + qualified).bind();
     return Futures.await(() -> cql.rows(all, model.reader()));
   }
 
+  /**
+   * The session that counts this contender's requests.
+   *
+   * @return the session
+   */
   public MeteredSession cql() {
     return cql;
   }
 
-  public String table() {
+  String table() {
     return table;
   }
 
@@ -168,17 +210,17 @@ public abstract class Entrant<T> implements AutoCloseable {
   }
 
   /** If the server cannot give the order, every match is fetched and the client keeps the best. */
-  final Reading<T> reading(
+  final PreparedQuery<T> prepared(
       Select select, Search search, Function<BoundStatement, CompletionStage<List<T>>> fetch) {
     boolean sorts = !search.order().isEmpty() && !select.isOrdered();
     PreparedStatement statement =
         select(select.cql(sorts ? OptionalInt.empty() : OptionalInt.of(search.limit())));
     Object[] values = select.values();
     if (!sorts) {
-      return new Reading<>(() -> fetch.apply(statement.bind(values)), "");
+      return new PreparedQuery<>(() -> fetch.apply(statement.bind(values)), "");
     }
     Comparator<T> order = search.comparator(model);
-    return new Reading<>(
+    return new PreparedQuery<>(
         () ->
             fetch
                 .apply(statement.bind(values))

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,25 +40,26 @@ final class Select {
       case BETWEEN_INCLUSIVE -> relate(name + " >= ? AND " + name + " <= ?", given.toArray());
       case STARTS_WITH ->
           relate(name + " >= ? AND " + name + " < ?", prefix(term), prefix(term) + LAST_CHARACTER);
-      case IS_NULL, IS_NOT_NULL -> throw new Unsupported("CQL cannot test for null");
+      case IS_NULL, IS_NOT_NULL ->
+          throw new UnsupportedByContenderException("CQL cannot test for null");
     }
   }
 
   /** Restricts the entity's own column, by an index or by filtering. */
   void restrictEntity(Term term, boolean foldsCase) {
-    Subject subject = term.subject();
+    ResolvedPart subject = term.subject();
     String name = Names.quote(subject.column());
     if (!subject.fields().isEmpty()) {
-      throw new Unsupported("CQL cannot restrict a field of a UDT");
+      throw new UnsupportedByContenderException("CQL cannot restrict a field of a UDT");
     } else if (subject.part().selector() == KeyPart.Selector.WORDS) {
-      throw new Unsupported("it does not search words");
+      throw new UnsupportedByContenderException("it does not search words");
     } else if (subject.part().ignoresAccents() || (subject.part().ignoresCase() && !foldsCase)) {
-      throw new Unsupported(
+      throw new UnsupportedByContenderException(
           "it cannot ignore " + (subject.part().ignoresAccents() ? "accents" : "case"));
     } else if (subject.isWholeColumn()) {
       restrict(subject.column(), term);
     } else if (!term.isEquality() || term.values().size() != 1) {
-      throw new Unsupported("CQL tests a collection for one exact value only");
+      throw new UnsupportedByContenderException("CQL tests a collection for one exact value only");
     } else if (term.values().get(0)
             instanceof com.datastax.oss.driver.api.core.data.TupleValue entry
         && subject.part().selector() == KeyPart.Selector.ENTRIES) {
@@ -82,7 +83,7 @@ final class Select {
     if (term.values().get(0) instanceof String text) {
       return text;
     }
-    throw new Unsupported("CQL has no prefix search on blobs");
+    throw new UnsupportedByContenderException("CQL has no prefix search on blobs");
   }
 
   private void relate(String relation, Object... bound) {

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.google.common.collect.Streams;
 import io.widerow.IndexedTable;
@@ -9,21 +9,22 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 
 /** The library, through its public API and with its default options. */
-final class WiderowEntrant<T> extends Entrant<T> {
+final class WiderowStrategy<T> extends IndexStrategy<T> {
   private final IndexedTable<T> indexed;
 
-  WiderowEntrant(Arena<T> arena, String table) {
-    super(arena, table);
+  WiderowStrategy(StrategyFactory<T> factory, String table) {
+    super(factory, table);
     indexed =
         Widerow.on(cql)
-            .table(arena.scratch.keyspace(), table, model.type())
-            .indexes(arena.indexes)
+            .table(factory.scratch.keyspace(), table, model.type())
+            .indexes(factory.indexes)
             .open();
   }
 
   @Override
-  public Reading<T> prepare(Search search) {
-    return new Reading<>(() -> indexed.find(search.query()).limit(search.limit()).listAsync(), "");
+  PreparedQuery<T> prepare(Search search) {
+    return new PreparedQuery<>(
+        () -> indexed.find(search.query()).limit(search.limit()).listAsync(), "");
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,23 +8,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A materialized view for each index, keyed by as much of its key as a view may have. */
-final class ViewEntrant<T> extends Entrant<T> {
+final class ViewStrategy<T> extends IndexStrategy<T> {
   private final List<KeyedTable> views = new ArrayList<>();
 
-  ViewEntrant(Arena<T> arena, String table) {
-    super(arena, table);
-    for (Index index : arena.indexes) {
-      List<Subject> key = allowedStart(arena.keyOf(index));
+  ViewStrategy(StrategyFactory<T> factory, String table) {
+    super(factory, table);
+    for (Index index : factory.indexes) {
+      List<ResolvedPart> key = allowedStart(factory.keyOf(index));
       if (!key.isEmpty()) {
         String name = table + "_" + views.size();
         KeyedTable view =
             new KeyedTable(
-                arena.scratch.qualified(name),
+                factory.scratch.qualified(name),
                 key,
-                key.stream().map(Subject::column).toList(),
+                key.stream().map(ResolvedPart::column).toList(),
                 Math.min(key.size(), Math.max(1, index.leadingParts())),
                 true);
-        arena.scratch.ddl(
+        factory.scratch.ddl(
             "CREATE MATERIALIZED VIEW IF NOT EXISTS "
                 + view.qualified()
                 + " AS SELECT * FROM "
@@ -36,20 +36,20 @@ final class ViewEntrant<T> extends Entrant<T> {
                 + " "
                 + view.keyClause(schema)
                 + view.clusteringClause(schema));
-        arena.scratch.awaitOnEveryNode(name);
+        factory.scratch.awaitOnEveryNode(name);
         views.add(view);
       }
     }
     if (views.isEmpty()) {
-      throw new Unsupported("a view is keyed by whole columns, as they are");
+      throw new UnsupportedByContenderException("a view is keyed by whole columns, as they are");
     }
   }
 
   /** A view's key may have one column that is not in the table's. */
-  private List<Subject> allowedStart(List<Subject> key) {
-    List<Subject> start = new ArrayList<>();
+  private List<ResolvedPart> allowedStart(List<ResolvedPart> key) {
+    List<ResolvedPart> start = new ArrayList<>();
     int regular = 0;
-    for (Subject part : key) {
+    for (ResolvedPart part : key) {
       regular += schema.primaryKey().contains(part.column()) ? 0 : 1;
       if (regular > 1 || !part.isWholeColumn() || part.folds()) {
         break;
@@ -60,7 +60,7 @@ final class ViewEntrant<T> extends Entrant<T> {
   }
 
   @Override
-  public Reading<T> prepare(Search search) {
-    return reading(KeyedTable.best(views, search).select(schema, search), search, this::entities);
+  PreparedQuery<T> prepare(Search search) {
+    return prepared(KeyedTable.best(views, search).select(schema, search), search, this::entities);
   }
 }

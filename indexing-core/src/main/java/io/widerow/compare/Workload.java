@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -17,7 +17,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one contender does in a round. Its turns are numbered on from round to round. */
+/**
+ * The operations that one contender repeats in a round. Each gets a number, its turn, which keeps
+ * counting from one round to the next.
+ */
 public final class Workload {
   /** Works until {@code more} says to stop, and has finished when it returns. */
   private interface Loop {
@@ -38,7 +41,14 @@ public final class Workload {
     this.loop = loop;
   }
 
-  /** A closed loop: each answer starts the next operation, on the thread that brought it. */
+  /**
+   * A closed loop: each answer starts the next operation, on the thread that brought it.
+   *
+   * @param cql the session that counts the requests
+   * @param concurrency the operations in flight
+   * @param operation starts the operation of a turn
+   * @return the workload
+   */
   public static Workload async(
       MeteredSession cql, int concurrency, LongFunction<? extends CompletionStage<?>> operation) {
     return new Workload(
@@ -66,7 +76,13 @@ public final class Workload {
         });
   }
 
-  /** One at a time, on the calling thread. */
+  /**
+   * One operation at a time, on the calling thread.
+   *
+   * @param cql the session that counts the requests
+   * @param operation does the operation of a turn
+   * @return the workload
+   */
   public static Workload blocking(MeteredSession cql, LongConsumer operation) {
     return async(
         cql,
@@ -77,7 +93,13 @@ public final class Workload {
         });
   }
 
-  /** One call that takes turns for as long as the round lasts. */
+  /**
+   * One call that consumes turns for as long as the round lasts. It has no latencies.
+   *
+   * @param cql the session that counts the requests
+   * @param work does an operation for each turn of the iterator
+   * @return the workload
+   */
   public static Workload bulk(MeteredSession cql, Consumer<Iterator<Long>> work) {
     return new Workload(
         cql,
@@ -93,14 +115,24 @@ public final class Workload {
                 }));
   }
 
-  /** Background work, which ends inside the timing. */
+  /**
+   * Counts background work as part of each round's time.
+   *
+   * @param background waits for that work
+   * @return this workload
+   */
   @CanIgnoreReturnValue
   public Workload drainedBy(Runnable background) {
     drain = background;
     return this;
   }
 
-  /** Background work that is not timed, but still ends before the opponent's round. */
+  /**
+   * Leaves background work untimed, but waits for it before the next workload's round.
+   *
+   * @param background waits for that work
+   * @return this workload
+   */
   @CanIgnoreReturnValue
   public Workload drainedAfterwardsBy(Runnable background) {
     timesDrain = false;
@@ -125,7 +157,7 @@ public final class Workload {
   }
 
   /** Traces one more operation. */
-  public @Nullable Integer nodesContacted() {
+  @Nullable Integer nodesContacted() {
     return cql.nodesContactedBy(
         () -> {
           AtomicBoolean first = new AtomicBoolean(true);

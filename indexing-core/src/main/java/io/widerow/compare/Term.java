@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import io.widerow.query.Operator;
 import java.nio.ByteBuffer;
@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One comparison of a query, with its values converted and folded. */
-record Term(Subject subject, Operator operator, List<Object> values) {
+record Term(ResolvedPart subject, Operator operator, List<Object> values) {
   boolean isEquality() {
     return operator == Operator.IN;
   }

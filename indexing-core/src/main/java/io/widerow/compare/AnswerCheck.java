@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -16,16 +16,16 @@ import java.util.stream.Collectors;
  * Holds every contender to the answers of a scan in memory. Where a limit leaves a choice among
  * rows that tie or have no order, any choice is right.
  */
-public final class AnswerCheck<T> {
+final class AnswerCheck<T> {
   private static final int CHECKED_VARIANTS = 5;
   private static final int ATTEMPTS = 20;
 
   private final Schema schema;
-  private final Model<T> model;
+  private final RowModel<T> model;
   private final List<Search> variants;
   private final List<List<T>> expected;
 
-  AnswerCheck(Schema schema, Model<T> model, List<T> rows, List<Search> variants) {
+  AnswerCheck(Schema schema, RowModel<T> model, List<T> rows, List<Search> variants) {
     this.schema = schema;
     this.model = model;
     this.variants = variants;
@@ -44,21 +44,22 @@ public final class AnswerCheck<T> {
   /**
    * Prepares every variant, and runs the first few.
    *
-   * @throws WrongAnswer if one is wrong
+   * @throws WrongAnswerException if one is wrong
    */
-  public List<Entrant.Reading<T>> verified(Entrant<T> entrant) {
-    List<Entrant.Reading<T>> readings = variants.stream().map(entrant::prepare).toList();
+  List<IndexStrategy.PreparedQuery<T>> verified(IndexStrategy<T> strategy) {
+    List<IndexStrategy.PreparedQuery<T>> queries =
+        variants.stream().map(strategy::prepare).toList();
     for (int i = 0; i < expected.size(); i++) {
-      judge(variants.get(i), expected.get(i), answerOf(readings.get(i)));
+      judge(variants.get(i), expected.get(i), answerOf(queries.get(i)));
     }
-    return readings;
+    return queries;
   }
 
   /** A native index refuses reads for a moment after it is created. */
-  private List<T> answerOf(Entrant.Reading<T> reading) {
+  private List<T> answerOf(IndexStrategy.PreparedQuery<T> query) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return Futures.await(reading.answer());
+        return Futures.await(query.answer());
       } catch (ReadFailureException e) {
         if (attempt == ATTEMPTS) {
           throw e;
@@ -71,17 +72,17 @@ public final class AnswerCheck<T> {
   private void judge(Search search, List<T> matches, List<T> answer) {
     int size = Math.min(search.limit(), matches.size());
     if (answer.size() != size) {
-      throw new WrongAnswer(answer.size() + " rows instead of " + size);
+      throw new WrongAnswerException(answer.size() + " rows instead of " + size);
     }
     Set<List<Object>> unseen =
         matches.stream().map(this::cells).collect(Collectors.toCollection(HashSet::new));
     Comparator<T> order = search.comparator(model);
     for (int i = 0; i < size; i++) {
       if (!unseen.remove(cells(answer.get(i)))) {
-        throw new WrongAnswer(
+        throw new WrongAnswerException(
             "row " + (i + 1) + " does not match, differs from the table's or is repeated");
       } else if (order.compare(answer.get(i), matches.get(i)) != 0) {
-        throw new WrongAnswer("row " + (i + 1) + " is out of order");
+        throw new WrongAnswerException("row " + (i + 1) + " is out of order");
       }
     }
   }

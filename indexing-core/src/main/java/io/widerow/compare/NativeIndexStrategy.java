@@ -1,10 +1,9 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.servererrors.QueryValidationException;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
-import io.widerow.compare.Contender;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.entity.Names;
 import io.widerow.query.Operator;
@@ -13,31 +12,32 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** SAI, SASI or a legacy index on each column that is searched; or, for filtering, none. */
-final class NativeEntrant<T> extends Entrant<T> {
+final class NativeIndexStrategy<T> extends IndexStrategy<T> {
   private final Contender kind;
-  private final List<Subject> indexed = new ArrayList<>();
+  private final List<ResolvedPart> indexed = new ArrayList<>();
   private String refusal = "it cannot index fields of UDTs, or words";
 
-  NativeEntrant(Arena<T> arena, String table, Contender kind, List<Search> searches) {
-    super(arena, table);
+  NativeIndexStrategy(
+      StrategyFactory<T> factory, String table, Contender kind, List<Search> searches) {
+    super(factory, table);
     this.kind = kind;
     if (kind == Contender.FILTERING) {
       return;
     }
     // A column that only orders would cost writes and gain nothing.
     Stream.concat(
-            arena.indexes.stream().map(index -> arena.keyOf(index).get(0)),
+            factory.indexes.stream().map(index -> factory.keyOf(index).get(0)),
             searches.stream().flatMap(Search::subjects))
         .filter(
             subject ->
                 subject.fields().isEmpty() && subject.part().selector() != KeyPart.Selector.WORDS)
-        .forEachOrdered(subject -> index(arena.scratch, subject));
+        .forEachOrdered(subject -> index(factory.scratch, subject));
     if (indexed.isEmpty()) {
-      throw new Unsupported(refusal);
+      throw new UnsupportedByContenderException(refusal);
     }
   }
 
-  private void index(Scratch scratch, Subject subject) {
+  private void index(ScratchKeyspace scratch, ResolvedPart subject) {
     if (indexed.stream().anyMatch(subject::selectsAs)) {
       return;
     }
@@ -61,7 +61,7 @@ final class NativeEntrant<T> extends Entrant<T> {
     }
   }
 
-  private String target(Subject subject) {
+  private String target(ResolvedPart subject) {
     String name = Names.quote(subject.column());
     return switch (subject.part().selector()) {
       case ELEMENTS -> "VALUES(" + name + ")";
@@ -91,7 +91,7 @@ final class NativeEntrant<T> extends Entrant<T> {
   }
 
   @Override
-  public Reading<T> prepare(Search search) {
+  PreparedQuery<T> prepare(Search search) {
     Select select = new Select(schema.selection(), qualified);
     for (Term term : search.conjunction()) {
       if (kind == Contender.SASI && term.operator() == Operator.STARTS_WITH && serves(term)) {
@@ -101,7 +101,7 @@ final class NativeEntrant<T> extends Entrant<T> {
       }
     }
     if (kind != Contender.FILTERING && search.conjunction().stream().noneMatch(this::serves)) {
-      throw new Unsupported(
+      throw new UnsupportedByContenderException(
           search.subjects().noneMatch(subject -> indexed.stream().anyMatch(subject::selectsAs))
                   && !search.conjunction().isEmpty()
               ? refusal
@@ -112,7 +112,7 @@ final class NativeEntrant<T> extends Entrant<T> {
                     default -> "single values";
                   });
     }
-    return reading(select, search, this::entities);
+    return prepared(select, search, this::entities);
   }
 
   private boolean serves(Term term) {

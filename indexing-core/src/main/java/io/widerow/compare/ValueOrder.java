@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import java.net.InetAddress;
 import java.nio.ByteBuffer;

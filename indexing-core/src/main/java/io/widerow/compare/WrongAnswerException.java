@@ -1,10 +1,10 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 /** A contender's answer differs from a scan of the rows that it was given. */
-public final class WrongAnswer extends RuntimeException {
+public final class WrongAnswerException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  WrongAnswer(String how) {
+  WrongAnswerException(String how) {
     super(how);
   }
 }

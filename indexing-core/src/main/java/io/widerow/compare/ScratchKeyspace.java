@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -25,8 +25,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A keyspace for contenders' tables. Dropping it removes helper tables and catalog rows too. */
-public final class Scratch implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofSeconds(60);
+public final class ScratchKeyspace implements AutoCloseable {
+  static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   private static final String TEMPLATE = "template";
 
@@ -35,8 +35,15 @@ public final class Scratch implements AutoCloseable {
   private final Thread dropAtExit = new Thread(this::drop);
   private final boolean kept;
 
-  /** Takes over a keyspace, which is dropped on close or at exit unless it is {@code kept}. */
-  public Scratch(CqlSession session, String keyspace, boolean kept) {
+  /**
+   * Takes over a keyspace that exists. Unless it is kept, it is <strong>dropped</strong>, with all
+   * its data, on {@link #close} or when the JVM exits.
+   *
+   * @param session a session on the cluster
+   * @param keyspace a name that needs no quotes
+   * @param kept whether to leave the keyspace in place
+   */
+  public ScratchKeyspace(CqlSession session, String keyspace, boolean kept) {
     this.session = session;
     this.keyspace = keyspace;
     this.kept = kept;
@@ -45,12 +52,18 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
+  /**
+   * Makes up a name for a new keyspace.
+   *
+   * @param purpose a lower-case word to include
+   * @return {@code widerow_}, the purpose, and 64 random bits
+   */
   public static String randomName(String purpose) {
     return "widerow_%s_%016x".formatted(purpose, ThreadLocalRandom.current().nextLong());
   }
 
   /** A new keyspace with the replication and the types of {@code source}'s, for copies of it. */
-  public static Scratch like(CqlSession session, TableMetadata source) {
+  static ScratchKeyspace like(CqlSession session, TableMetadata source) {
     KeyspaceMetadata original =
         session.getMetadata().getKeyspace(source.getKeyspace()).orElseThrow();
     String name = randomName("compare");
@@ -58,7 +71,7 @@ public final class Scratch implements AutoCloseable {
         TypeCodecs.mapOf(TypeCodecs.TEXT, TypeCodecs.TEXT).format(original.getReplication());
     UnaryOperator<String> moved =
         cql -> cql.replace(original.getName().asCql(false) + ".", Names.quote(name) + ".");
-    Scratch scratch = new Scratch(session, name, false);
+    ScratchKeyspace scratch = new ScratchKeyspace(session, name, false);
     try {
       scratch.ddl("CREATE KEYSPACE " + name + " WITH replication = " + replication);
       if (session
@@ -87,16 +100,27 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
-  /** Sets the columns and key of the contenders' tables: what follows the name in CREATE TABLE. */
+  /**
+   * Sets the columns and the primary key of every contender's table.
+   *
+   * @param definition what follows the name in CREATE TABLE
+   */
   public void define(String definition) {
     createTable(TEMPLATE, definition);
   }
 
-  public Schema schema() {
+  Schema schema() {
     return new Schema(
         Shapes.find(session, keyspace, TEMPLATE), session.getContext().getCodecRegistry());
   }
 
+  /**
+   * Creates a table unless it exists, and waits until every node has it.
+   *
+   * @param name the table's name
+   * @param definition what follows the name in CREATE TABLE
+   * @throws SchemaException if the nodes do not agree within a minute
+   */
   public void createTable(String name, String definition) {
     if (Shapes.cached(session, keyspace, name).isEmpty()) {
       ddl("CREATE TABLE IF NOT EXISTS " + qualified(name) + " " + definition);
@@ -111,10 +135,10 @@ public final class Scratch implements AutoCloseable {
   void ddl(String cql) {
     boolean agreed =
         session
-            .execute(SimpleStatement.newInstance(cql).setTimeout(PATIENCE))
+            .execute(SimpleStatement.newInstance(cql).setTimeout(TIMEOUT))
             .getExecutionInfo()
             .isSchemaInAgreement();
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     while (!agreed && !session.checkSchemaAgreement()) {
       if (System.nanoTime() - deadline > 0) {
         throw new SchemaException("The nodes do not agree on the schema of " + keyspace);
@@ -123,20 +147,36 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
+  /**
+   * The session that was given.
+   *
+   * @return the session
+   */
   public CqlSession session() {
     return session;
   }
 
+  /**
+   * The keyspace's name.
+   *
+   * @return the name
+   */
   public String keyspace() {
     return keyspace;
   }
 
+  /**
+   * Names a table of this keyspace for use in CQL.
+   *
+   * @param table the table's name
+   * @return the keyspace and the table, quoted as needed
+   */
   public String qualified(String table) {
     return Names.qualified(keyspace, table);
   }
 
-  /** Views too. */
-  public Stream<String> tablesStartingWith(String prefix) {
+  /** The tables and the views whose names have a prefix. */
+  Stream<String> tablesStartingWith(String prefix) {
     KeyspaceMetadata space = session.getMetadata().getKeyspace(keyspace).orElseThrow();
     return Stream.concat(space.getTables().keySet().stream(), space.getViews().keySet().stream())
         .map(CqlIdentifier::asInternal)
@@ -144,7 +184,7 @@ public final class Scratch implements AutoCloseable {
   }
 
   /** The level that Widerow takes from the session's default profile. */
-  public ConsistencyLevel consistency() {
+  ConsistencyLevel consistency() {
     ConsistencyLevel level =
         DefaultConsistencyLevel.valueOf(
             session
@@ -155,7 +195,7 @@ public final class Scratch implements AutoCloseable {
     return level.equals(ConsistencyLevel.LOCAL_ONE) ? ConsistencyLevel.LOCAL_QUORUM : level;
   }
 
-  public int localNodes() {
+  int localNodes() {
     return (int)
         session.getMetadata().getNodes().values().stream()
             .filter(node -> node.getDistance() == NodeDistance.LOCAL)
@@ -184,6 +224,6 @@ public final class Scratch implements AutoCloseable {
 
   private void drop() {
     session.execute(
-        SimpleStatement.newInstance("DROP KEYSPACE IF EXISTS " + keyspace).setTimeout(PATIENCE));
+        SimpleStatement.newInstance("DROP KEYSPACE IF EXISTS " + keyspace).setTimeout(TIMEOUT));
   }
 }

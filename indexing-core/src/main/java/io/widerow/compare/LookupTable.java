@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
@@ -21,12 +21,12 @@ final class LookupTable {
   private final PreparedStatement insert;
   private final PreparedStatement delete;
 
-  LookupTable(Arena<?> arena, MeteredSession cql, String name, Index index) {
-    Schema schema = arena.schema;
-    List<Subject> key = arena.keyOf(index);
+  LookupTable(StrategyFactory<?> factory, MeteredSession cql, String name, Index index) {
+    Schema schema = factory.schema;
+    List<ResolvedPart> key = factory.keyOf(index);
     List<String> names = new ArrayList<>();
     List<String> declarations = new ArrayList<>();
-    for (Subject part : key) {
+    for (ResolvedPart part : key) {
       boolean derived = !part.isWholeColumn() || part.folds();
       String column = derived ? "lookup_key_" + names.size() : part.column();
       names.add(column);
@@ -36,7 +36,7 @@ final class LookupTable {
         index.covering().kind() == Covering.Kind.ALL || !index.covering().columns().isEmpty();
     shape =
         new KeyedTable(
-            arena.scratch.qualified(name), key, names, Math.max(1, index.leadingParts()), covers);
+            factory.scratch.qualified(name), key, names, Math.max(1, index.leadingParts()), covers);
     List<String> fullKey = shape.fullKey(schema);
     keyColumns = fullKey.subList(names.size(), fullKey.size());
     otherColumns =
@@ -45,7 +45,7 @@ final class LookupTable {
             : List.of();
     Iterables.concat(keyColumns, otherColumns)
         .forEach(column -> declarations.add(schema.declaration(column)));
-    arena.scratch.createTable(
+    factory.scratch.createTable(
         name,
         "("
             + String.join(", ", declarations)
@@ -55,7 +55,7 @@ final class LookupTable {
             + shape.clusteringClause(schema));
     insert =
         cql.statement(
-            Entrant.insertInto(
+            IndexStrategy.insertInto(
                 shape.qualified(), ImmutableList.copyOf(Iterables.concat(fullKey, otherColumns))));
     delete =
         cql.statement(

@@ -4,14 +4,9 @@ import static io.widerow.query.Condition.where;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import io.widerow.compare.internal.Arena;
-import io.widerow.compare.internal.Entrant;
-import io.widerow.compare.internal.Schema;
-import io.widerow.compare.internal.Search;
-import io.widerow.compare.internal.Subject;
-import io.widerow.compare.internal.Unsupported;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Window;
 import io.widerow.query.Query;
@@ -25,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of a comparison: sample rows, with an indexed column given another row's value. */
-final class Rewrites {
+final class SampleWrites {
   private static final int RACED_ROWS = 100;
   private static final int RACED_VALUES = 4;
   private static final int RACES_AT_ONCE = 8;
@@ -34,7 +29,7 @@ final class Rewrites {
   private final @Nullable String column;
   private final List<Object> values;
 
-  Rewrites(Sample sample, List<Index> indexes) {
+  SampleWrites(Sample sample, List<Index> indexes) {
     this.sample = sample;
     Schema schema = sample.schema();
     // A borrowed value would break a unique index.
@@ -42,20 +37,20 @@ final class Rewrites {
         indexes.stream()
             .filter(Index::isUnique)
             .flatMap(index -> index.parts().stream())
-            .map(part -> Subject.of(schema, part).column())
+            .map(part -> ResolvedPart.of(schema, part).column())
             .collect(Collectors.toSet());
     column =
         indexes.stream()
-            .map(index -> Subject.of(schema, index.parts().get(0)))
+            .map(index -> ResolvedPart.of(schema, index.parts().get(0)))
             .filter(
                 subject ->
                     subject.isWholeColumn()
                         && sample.values(subject.part()).distinct().limit(2).count() == 2)
-            .map(Subject::column)
+            .map(ResolvedPart::column)
             .filter(name -> !unique.contains(name) && !schema.primaryKey().contains(name))
             .findFirst()
             .orElse(null);
-    values = column == null ? List.of() : sample.someValues(column, Integer.MAX_VALUE);
+    values = column == null ? List.of() : sample.someValues(KeyPart.asc(column), Integer.MAX_VALUE);
   }
 
   /** The column that changes; null if no indexed one can. */
@@ -75,19 +70,20 @@ final class Rewrites {
 
   /** Only the two contenders that are kept by clients can be hurt by a race. */
   List<Report.Race> race(
-      Arena<Map<String, Object>> arena, Map<Contender, Entrant<Map<String, Object>>> entrants) {
+      StrategyFactory<Map<String, Object>> factory,
+      Map<Contender, IndexStrategy<Map<String, Object>>> strategies) {
     List<Report.Race> races = new ArrayList<>();
     String raced = column;
-    entrants.forEach(
-        (contender, entrant) -> {
+    strategies.forEach(
+        (contender, strategy) -> {
           if (raced != null && !contender.isNative()) {
-            try (Entrant<Map<String, Object>> second =
-                arena.enter(contender, entrant.table(), List.of())) {
+            try (IndexStrategy<Map<String, Object>> second =
+                factory.create(contender, strategy.table(), List.of())) {
               int rows = Math.min(RACED_ROWS, sample.rows().size());
               races.add(
                   new Report.Race(
-                      contender, rows, race(arena, List.of(entrant, second), raced, rows)));
-            } catch (Unsupported | NoIndexException cannotLookUp) {
+                      contender, rows, race(factory, List.of(strategy, second), raced, rows)));
+            } catch (UnsupportedByContenderException | NoIndexException cannotLookUp) {
               // Without a query on the column alone, there is no answer to judge.
             }
           }
@@ -96,8 +92,8 @@ final class Rewrites {
   }
 
   private int race(
-      Arena<Map<String, Object>> arena,
-      List<Entrant<Map<String, Object>>> clients,
+      StrategyFactory<Map<String, Object>> factory,
+      List<IndexStrategy<Map<String, Object>>> clients,
       String raced,
       int rows) {
     List<Object> rivals = values.stream().distinct().limit(RACED_VALUES).toList();
@@ -118,9 +114,9 @@ final class Rewrites {
                                 .toCompletableFuture())
                     .toList()));
     // No drain: answers must be right as soon as the writers have been answered.
-    Entrant<Map<String, Object>> reader = clients.get(0);
+    IndexStrategy<Map<String, Object>> reader = clients.get(0);
     List<Search> searches =
-        arena.searches(
+        factory.searches(
             Lists.transform(rivals, value -> Query.of(where(raced).is(value))),
             Comparison.MAX_SAMPLE);
     List<List<Map<String, Object>>> answers =

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The columns that every contender's table has: the primary key's first, then the rest by name. */
-public final class Schema {
+final class Schema {
   private final TableMetadata table;
   private final CodecRegistry codecs;
   private final Values values;
@@ -35,7 +35,7 @@ public final class Schema {
             .toList();
   }
 
-  public List<String> primaryKey() {
+  List<String> primaryKey() {
     return primaryKey;
   }
 
@@ -47,7 +47,7 @@ public final class Schema {
     return columns.subList(primaryKey.size(), columns.size());
   }
 
-  public String selection() {
+  String selection() {
     return quoted(columns);
   }
 

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -36,7 +36,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One contender's view of the session. All are counted, and traced, in this one way. */
+/** A view of the session that counts one contender's requests, and can trace them. */
 public final class MeteredSession extends SessionWrapper implements CqlSession {
   private static final int MAX_TRACES = 64;
   private static final int TRACE_ATTEMPTS = 10;
@@ -46,7 +46,12 @@ public final class MeteredSession extends SessionWrapper implements CqlSession {
   private final LongAdder requests = new LongAdder();
   private volatile @Nullable Queue<CompletionStage<?>> traced;
 
-  public MeteredSession(Scratch scratch) {
+  /**
+   * Starts a count at zero.
+   *
+   * @param scratch gives the session and the consistency level
+   */
+  public MeteredSession(ScratchKeyspace scratch) {
     super(scratch.session());
     consistency = scratch.consistency();
   }
@@ -75,13 +80,18 @@ public final class MeteredSession extends SessionWrapper implements CqlSession {
     return query.contains(HelperTable.STATE.name()) || query.contains(HelperTable.CATALOG.name());
   }
 
-  /** Its bound statements are token-aware, and have the consistency that Widerow's have. */
+  /**
+   * Prepares a statement with the consistency level that Widerow uses, and a timeout of a minute.
+   *
+   * @param cql the statement
+   * @return the prepared statement
+   */
   public PreparedStatement statement(String cql) {
     return prepare(
         SimpleStatement.newInstance(cql)
             .setConsistencyLevel(consistency)
             .setPageSize(PAGE_SIZE)
-            .setTimeout(Scratch.PATIENCE));
+            .setTimeout(ScratchKeyspace.TIMEOUT));
   }
 
   CompletionStage<?> batch(BatchType type, List<BatchableStatement<?>> statements) {
@@ -91,7 +101,14 @@ public final class MeteredSession extends SessionWrapper implements CqlSession {
             : BatchStatement.newInstance(type, statements).setConsistencyLevel(consistency));
   }
 
-  /** Every page. The driver's own paging would go round the count. */
+  /**
+   * Reads every page of a query. The driver's own paging would bypass the count.
+   *
+   * @param <T> the type of the results
+   * @param statement the query
+   * @param reader maps a row
+   * @return all results, in memory
+   */
   public <T> CompletionStage<List<T>> rows(BoundStatement statement, Function<Row, T> reader) {
     return rows(statement, reader, new ArrayList<>());
   }

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
@@ -16,14 +16,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What applications do by hand: read the row, then change it and its lookups in a logged batch. */
-final class HandKeptEntrant<T> extends Entrant<T> {
+final class HandKeptStrategy<T> extends IndexStrategy<T> {
   private final Map<KeyedTable, LookupTable> lookups = new LinkedHashMap<>();
   private final PreparedStatement byKey;
 
-  HandKeptEntrant(Arena<T> arena, String table) {
-    super(arena, table);
-    for (Index index : arena.indexes) {
-      LookupTable lookup = new LookupTable(arena, cql, table + "_" + lookups.size(), index);
+  HandKeptStrategy(StrategyFactory<T> factory, String table) {
+    super(factory, table);
+    for (Index index : factory.indexes) {
+      LookupTable lookup = new LookupTable(factory, cql, table + "_" + lookups.size(), index);
       lookups.put(lookup.shape(), lookup);
     }
     byKey =
@@ -37,9 +37,9 @@ final class HandKeptEntrant<T> extends Entrant<T> {
   }
 
   @Override
-  public Reading<T> prepare(Search search) {
+  PreparedQuery<T> prepare(Search search) {
     KeyedTable lookup = KeyedTable.best(List.copyOf(lookups.keySet()), search);
-    return reading(
+    return prepared(
         lookup.select(schema, search),
         search,
         lookup.hasEntities() ? this::entities : keys -> fetch(keys, search));
@@ -76,7 +76,7 @@ final class HandKeptEntrant<T> extends Entrant<T> {
   }
 
   @Override
-  public CompletionStage<?> create(T entity) {
+  CompletionStage<?> create(T entity) {
     return cql.batch(BatchType.LOGGED, creation(entity));
   }
 

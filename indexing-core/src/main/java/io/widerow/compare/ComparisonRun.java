@@ -9,15 +9,6 @@ import com.google.common.collect.Sets;
 import io.widerow.compare.Report.Result;
 import io.widerow.compare.Report.Status;
 import io.widerow.compare.Report.Trial;
-import io.widerow.compare.internal.AnswerCheck;
-import io.widerow.compare.internal.Arena;
-import io.widerow.compare.internal.Entrant;
-import io.widerow.compare.internal.Rounds;
-import io.widerow.compare.internal.Scratch;
-import io.widerow.compare.internal.Search;
-import io.widerow.compare.internal.Unsupported;
-import io.widerow.compare.internal.Workload;
-import io.widerow.compare.internal.WrongAnswer;
 import io.widerow.error.NoIndexException;
 import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
@@ -35,43 +26,43 @@ import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /** One run of a comparison: set up, load, check, time the reads, time the writes, race. */
-final class Contest {
+final class ComparisonRun {
   private final Comparison plan;
-  private final Scratch scratch;
+  private final ScratchKeyspace scratch;
   private final Sample sample;
-  private final Arena<Map<String, Object>> arena;
-  private final Map<Contender, Entrant<Map<String, Object>>> entrants =
+  private final StrategyFactory<Map<String, Object>> factory;
+  private final Map<Contender, IndexStrategy<Map<String, Object>>> strategies =
       new EnumMap<>(Contender.class);
   private final Map<Contender, String> absent = new EnumMap<>(Contender.class);
 
   /** What one contender does in a trial. */
   private record Entry(LongFunction<CompletionStage<?>> operation, String note) {}
 
-  Contest(Comparison plan, Scratch scratch, Sample sample) {
+  ComparisonRun(Comparison plan, ScratchKeyspace scratch, Sample sample) {
     this.plan = plan;
     this.scratch = scratch;
     this.sample = sample;
-    arena = new Arena<>(scratch, sample.model(), plan.indexes);
+    factory = new StrategyFactory<>(scratch, sample.model(), plan.indexes);
   }
 
   Report run() {
     List<List<Search>> searches =
         plan.questions.stream()
-            .map(question -> arena.searches(question.variants().apply(sample), question.limit()))
+            .map(question -> factory.searches(question.variants().apply(sample), question.limit()))
             .toList();
     try {
       plan.contenders.forEach(
-          contender -> enter(contender, Lists.transform(searches, variants -> variants.get(0))));
+          contender -> load(contender, Lists.transform(searches, variants -> variants.get(0))));
       Map<Contender, Long> bytes = flushAndMeasure();
       List<Trial> queries =
           IntStream.range(0, searches.size())
               .mapToObj(i -> query(plan.questions.get(i).name(), searches.get(i)))
               .toList();
-      Rewrites rewrites = new Rewrites(sample, plan.indexes);
+      SampleWrites sampleWrites = new SampleWrites(sample, plan.indexes);
       // Before the timed writes, whose own races would be counted too.
       plan.progress.accept("Racing writers");
-      List<Report.Race> races = rewrites.race(arena, entrants);
-      List<Trial> writes = writes(rewrites);
+      List<Report.Race> races = sampleWrites.race(factory, strategies);
+      List<Trial> writes = writes(sampleWrites);
       return new Report(
           plan.keyspace + "." + plan.table,
           sample.rows().size(),
@@ -84,21 +75,22 @@ final class Contest {
           bytes,
           races);
     } finally {
-      entrants.values().forEach(Entrant::close);
+      strategies.values().forEach(IndexStrategy::close);
     }
   }
 
-  private void enter(Contender contender, List<Search> searches) {
+  private void load(Contender contender, List<Search> searches) {
     plan.progress.accept("Loading " + contender);
     try {
-      Entrant<Map<String, Object>> entrant = arena.enter(contender, tableOf(contender), searches);
-      entrants.put(contender, entrant);
-      entrant.load(sample.rows());
-    } catch (Unsupported | QueryValidationException e) {
+      IndexStrategy<Map<String, Object>> strategy =
+          factory.create(contender, tableOf(contender), searches);
+      strategies.put(contender, strategy);
+      strategy.load(sample.rows());
+    } catch (UnsupportedByContenderException | QueryValidationException e) {
       if (contender == Contender.WIDEROW) {
         throw e;
       }
-      entrants.remove(contender);
+      strategies.remove(contender);
       absent.put(contender, String.valueOf(e.getMessage()));
     }
   }
@@ -120,7 +112,7 @@ final class Contest {
     if (storage != null) {
       flush();
       // Cassandra leaves SASI's files out of a table's size.
-      Sets.difference(entrants.keySet(), Set.of(Contender.SASI))
+      Sets.difference(strategies.keySet(), Set.of(Contender.SASI))
           .forEach(
               contender ->
                   bytes.put(
@@ -134,33 +126,34 @@ final class Contest {
   }
 
   private Trial query(String name, List<Search> variants) {
-    AnswerCheck<Map<String, Object>> check = arena.check(sample.rows(), variants);
+    AnswerCheck<Map<String, Object>> check = factory.check(sample.rows(), variants);
     return trial(
         name,
-        entrant -> {
-          List<Entrant.Reading<Map<String, Object>>> readings = check.verified(entrant);
-          return new Entry(Entrant.Reading.inTurn(readings), readings.get(0).note());
+        strategy -> {
+          List<IndexStrategy.PreparedQuery<Map<String, Object>>> queries = check.verified(strategy);
+          return new Entry(IndexStrategy.PreparedQuery.inTurn(queries), queries.get(0).note());
         });
   }
 
-  private List<Trial> writes(Rewrites rewrites) {
+  private List<Trial> writes(SampleWrites sampleWrites) {
     List<Trial> trials = new ArrayList<>();
-    String column = rewrites.column();
+    String column = sampleWrites.column();
     if (column != null) {
       trials.add(
           trial(
               "update " + column,
-              entrant ->
-                  new Entry(turn -> entrant.update(rewrites.row(turn, 0), List.of(column)), "")));
+              strategy ->
+                  new Entry(
+                      turn -> strategy.update(sampleWrites.row(turn, 0), List.of(column)), "")));
     }
     trials.add(
         trial(
             "save a whole row",
-            entrant -> new Entry(turn -> entrant.save(rewrites.row(turn, 1)), "")));
+            strategy -> new Entry(turn -> strategy.save(sampleWrites.row(turn, 1)), "")));
     return trials;
   }
 
-  private Trial trial(String name, Function<Entrant<Map<String, Object>>, Entry> entries) {
+  private Trial trial(String name, Function<IndexStrategy<Map<String, Object>>, Entry> entries) {
     plan.progress.accept("Timing " + name);
     Map<Contender, Result> results = new EnumMap<>(Contender.class);
     absent.forEach(
@@ -168,16 +161,19 @@ final class Contest {
             results.put(contender, new Result(contender, Status.UNSUPPORTED, why, null, null)));
     Map<Contender, Entry> ready = new EnumMap<>(Contender.class);
     Map<Contender, Workload> workloads = new EnumMap<>(Contender.class);
-    entrants.forEach(
-        (contender, entrant) -> {
+    strategies.forEach(
+        (contender, strategy) -> {
           try {
-            Entry entry = entries.apply(entrant);
+            Entry entry = entries.apply(strategy);
             ready.put(contender, entry);
             workloads.put(
                 contender,
-                Workload.async(entrant.cql(), plan.pace.concurrency(), entry.operation())
-                    .drainedBy(entrant::drain));
-          } catch (Unsupported | WrongAnswer | DriverException | WiderowException e) {
+                Workload.async(strategy.cql(), plan.pace.concurrency(), entry.operation())
+                    .drainedBy(strategy::drain));
+          } catch (UnsupportedByContenderException
+              | WrongAnswerException
+              | DriverException
+              | WiderowException e) {
             results.put(contender, untimed(contender, e));
           }
         });
@@ -201,13 +197,13 @@ final class Contest {
 
   private static Result untimed(Contender contender, RuntimeException why) {
     boolean refused =
-        why instanceof Unsupported
+        why instanceof UnsupportedByContenderException
             || why instanceof QueryValidationException
             || why instanceof NoIndexException;
     Status status =
         refused
             ? Status.UNSUPPORTED
-            : why instanceof WrongAnswer ? Status.WRONG_ANSWER : Status.FAILED;
+            : why instanceof WrongAnswerException ? Status.WRONG_ANSWER : Status.FAILED;
     return new Result(contender, status, String.valueOf(why.getMessage()), null, null);
   }
 

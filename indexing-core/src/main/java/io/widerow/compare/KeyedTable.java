@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.stream.Collectors.joining;
 
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record KeyedTable(
     String qualified,
-    List<Subject> key,
+    List<ResolvedPart> key,
     List<String> names,
     int partitionParts,
     boolean hasEntities) {
@@ -34,7 +34,9 @@ record KeyedTable(
                 .thenComparing(table -> table.orderClause(search) != null)
                 .thenComparing(KeyedTable::hasEntities))
         .orElseThrow(
-            () -> new Unsupported("it is partitioned by value, and the query names no partition"));
+            () ->
+                new UnsupportedByContenderException(
+                    "it is partitioned by value, and the query names no partition"));
   }
 
   /** The PRIMARY KEY, which ends in what is left of the entity's. */
@@ -68,13 +70,13 @@ record KeyedTable(
       if (position >= 0
           && search.subjects().filter(term.subject()::isSameAs).count() > 1
           && !term.subject().isWholeColumn()) {
-        throw new Unsupported("it holds one element or word to a row");
+        throw new UnsupportedByContenderException("it holds one element or word to a row");
       } else if (position >= 0) {
         select.restrict(names.get(position), term);
       } else if (hasEntities) {
         select.restrictEntity(term, false);
       } else {
-        throw new Unsupported("it does not hold " + term.subject().column());
+        throw new UnsupportedByContenderException("it does not hold " + term.subject().column());
       }
     }
     String order = orderClause(search);
@@ -92,13 +94,13 @@ record KeyedTable(
                     .anyMatch(term -> term.isEquality() && term.subject().isSameAs(part)));
   }
 
-  private int position(Subject subject) {
+  private int position(ResolvedPart subject) {
     return Iterables.indexOf(key, subject::isSameAs);
   }
 
   /** Null if the clustering does not give the order. */
   private @Nullable String orderClause(Search search) {
-    Predicate<Subject> fixed =
+    Predicate<ResolvedPart> fixed =
         subject ->
             search.conjunction().stream()
                 .anyMatch(
@@ -106,8 +108,8 @@ record KeyedTable(
                         term.isEquality()
                             && term.values().size() == 1
                             && term.subject().isSameAs(subject));
-    List<Subject> wanted = search.order().stream().filter(fixed.negate()).toList();
-    List<Subject> given = key.stream().filter(fixed.negate()).toList();
+    List<ResolvedPart> wanted = search.order().stream().filter(fixed.negate()).toList();
+    List<ResolvedPart> given = key.stream().filter(fixed.negate()).toList();
     if (wanted.isEmpty()) {
       return "";
     } else if (wanted.size() > given.size() || position(given.get(0)) < partitionParts) {

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.data.UdtValue;
 import com.datastax.oss.driver.api.core.type.DataType;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param fields the path into a UDT
  * @param holder the type at the end of that path
  */
-public record Subject(KeyPart part, String column, List<Integer> fields, DataType holder) {
-  public static Subject of(Schema schema, KeyPart part) {
+record ResolvedPart(KeyPart part, String column, List<Integer> fields, DataType holder) {
+  static ResolvedPart of(Schema schema, KeyPart part) {
     if (part.selector() == Selector.PROPERTIES) {
       throw new InvalidInputException(
           "The properties of documents have no native index to compare with");
@@ -52,10 +52,10 @@ public record Subject(KeyPart part, String column, List<Integer> fields, DataTyp
       fields.add(field);
       type = udt.getFieldTypes().get(field);
     }
-    return new Subject(part, column, fields, type);
+    return new ResolvedPart(part, column, fields, type);
   }
 
-  public boolean isWholeColumn() {
+  boolean isWholeColumn() {
     return fields.isEmpty() && part.selector() == Selector.VALUE;
   }
 
@@ -64,13 +64,13 @@ public record Subject(KeyPart part, String column, List<Integer> fields, DataTyp
   }
 
   /** Whether both take the same thing from a row, however they then fold and sort it. */
-  boolean selectsAs(Subject other) {
+  boolean selectsAs(ResolvedPart other) {
     return column.equals(other.column)
         && fields.equals(other.fields)
         && part.selector() == other.part.selector();
   }
 
-  boolean isSameAs(Subject other) {
+  boolean isSameAs(ResolvedPart other) {
     return selectsAs(other)
         && part.ignoresCase() == other.part.ignoresCase()
         && part.ignoresAccents() == other.part.ignoresAccents();
@@ -93,7 +93,7 @@ public record Subject(KeyPart part, String column, List<Integer> fields, DataTyp
   }
 
   /** Folded, and without nulls. */
-  public List<Object> valuesIn(Function<String, @Nullable Object> row) {
+  List<Object> valuesIn(Function<String, @Nullable Object> row) {
     Object value = row.apply(column);
     for (int field : fields) {
       value = value instanceof UdtValue udt && !udt.isNull(field) ? udt.getObject(field) : null;

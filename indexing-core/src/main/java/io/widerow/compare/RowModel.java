@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
@@ -11,20 +11,21 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How rows become objects, so that every contender pays for that.
+ * How rows become objects, so that every contender pays the cost of mapping.
  *
- * @param type what Widerow maps to
- * @param reader maps a row whose columns are in the {@link Schema}'s order
- * @param getter gives a column's value
+ * @param <T> the type of the entities
+ * @param type the class that Widerow maps to
+ * @param reader maps a row that has the primary key's columns first, and then the rest by name
+ * @param getter gives the value of an entity's column
  */
-public record Model<T>(
+public record RowModel<T>(
     Class<T> type, Function<Row, T> reader, BiFunction<T, String, @Nullable Object> getter) {
   @SuppressWarnings("unchecked") // A class literal cannot have type arguments.
-  public static Model<Map<String, Object>> ofMaps(Schema schema) {
+  static RowModel<Map<String, Object>> ofMaps(Schema schema) {
     List<String> columns = schema.columns();
     List<TypeCodec<Object>> codecs =
         columns.stream().map(column -> schema.codec(schema.type(column))).toList();
-    return new Model<>(
+    return new RowModel<>(
         (Class<Map<String, Object>>) (Class<?>) Map.class,
         row -> {
           Map<String, Object> map = new LinkedHashMap<>();
@@ -36,7 +37,7 @@ public record Model<T>(
         Map::get);
   }
 
-  public List<Object> values(T entity, List<String> columns) {
+  List<Object> values(T entity, List<String> columns) {
     List<Object> values = new ArrayList<>(columns.size());
     columns.forEach(column -> values.add(getter.apply(entity, column)));
     return values;

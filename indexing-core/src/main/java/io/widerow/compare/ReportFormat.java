@@ -6,11 +6,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The words and numbers that every form of a report shares. */
-final class Figures {
+final class ReportFormat {
   static final List<String> HEADINGS =
       List.of("ops/s", "slowest to fastest round", "p50 ms", "p99 ms", "requests", "nodes");
 
-  private Figures() {}
+  private ReportFormat() {}
 
   static String number(@Nullable Double value) {
     return value == null

@@ -1,11 +1,9 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.collect.Maps;
-import io.widerow.compare.Pace;
-import io.widerow.compare.Timing;
 import io.widerow.error.WiderowException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
@@ -19,7 +17,7 @@ import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** Times workloads in turn, so that whatever else the machine does falls on all alike. */
+/** Times workloads in alternating rounds, so that other load on the machine affects all alike. */
 public final class Rounds {
   private static final class Tally {
     private final Histogram latencies = new ConcurrentHistogram(3);
@@ -53,8 +51,15 @@ public final class Rounds {
   private Rounds() {}
 
   /**
-   * {@code flush} runs after the warm-up, whose writes would otherwise be compacted in a random
-   * round. A workload that fails is handed to {@code onFailure}, and left out.
+   * Warms each workload up, and then times it in each round. Blocks until all rounds have ended.
+   *
+   * @param <K> what names a workload
+   * @param workloads what to time
+   * @param pace the number and length of the rounds
+   * @param flush runs after the warm-up, whose writes would otherwise be compacted in a random
+   *     round
+   * @param onFailure told of a workload that fails, which is then left out
+   * @return the timing of each workload that did not fail
    */
   public static <K> Map<K, Timing> run(
       Map<K, Workload> workloads,
@@ -91,8 +96,8 @@ public final class Rounds {
   }
 
   /**
-   * Goes on while it still gains speed, since a cold server would flatter us, and while this JVM is
-   * still compiling it, which on a small machine takes half of the time for many seconds.
+   * Continues while the workload still gains speed, because a cold server would favour Widerow, and
+   * while this JVM is still compiling it, which on a small machine takes many seconds.
    */
   private static void warmUp(Workload workload, long millis) {
     Tally tally = new Tally();

@@ -1,4 +1,4 @@
-package io.widerow.compare.internal;
+package io.widerow.compare;
 
 import com.google.common.collect.Iterables;
 import io.widerow.index.Index;
@@ -14,14 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query with its limit, in the form from which each contender makes its own. */
-public final class Search {
+final class Search {
   private final Schema schema;
   private final List<Index> indexes;
   private final Query query;
   private final int limit;
   private final List<Term> terms = new ArrayList<>();
   private final Predicate<Function<String, @Nullable Object>> test;
-  private final List<Subject> order;
+  private final List<ResolvedPart> order;
   private boolean hasOr;
 
   Search(Schema schema, List<Index> indexes, Query query, int limit) {
@@ -39,7 +39,7 @@ public final class Search {
 
   private Predicate<Function<String, @Nullable Object>> compile(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
-      Subject subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
+      ResolvedPart subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
       Term term =
           new Term(
               subject,
@@ -60,17 +60,17 @@ public final class Search {
   }
 
   /** Unless the query says otherwise, text is folded as the first index on it folds it. */
-  private Subject subject(KeyPart part, boolean statesFolding) {
-    Subject asked = Subject.of(schema, part);
+  private ResolvedPart subject(KeyPart part, boolean statesFolding) {
+    ResolvedPart asked = ResolvedPart.of(schema, part);
     KeyPart folding =
         statesFolding
             ? part
             : indexes.stream()
                 .flatMap(index -> index.parts().stream())
-                .filter(indexed -> Subject.of(schema, indexed).selectsAs(asked))
+                .filter(indexed -> ResolvedPart.of(schema, indexed).selectsAs(asked))
                 .findFirst()
                 .orElse(part);
-    return Subject.of(
+    return ResolvedPart.of(
         schema,
         new KeyPart(
             part.path(),
@@ -89,30 +89,30 @@ public final class Search {
     return limit;
   }
 
-  List<Subject> order() {
+  List<ResolvedPart> order() {
     return order;
   }
 
-  Stream<Subject> subjects() {
+  Stream<ResolvedPart> subjects() {
     return terms.stream().map(Term::subject);
   }
 
   /** The terms, which must all hold. */
   List<Term> conjunction() {
     if (hasOr) {
-      throw new Unsupported("CQL has no OR");
+      throw new UnsupportedByContenderException("CQL has no OR");
     }
     return terms;
   }
 
-  public boolean matches(Function<String, @Nullable Object> row) {
+  boolean matches(Function<String, @Nullable Object> row) {
     return test.test(row);
   }
 
   /** All rows tie if the query asks for no order. */
-  <T> Comparator<T> comparator(Model<T> model) {
+  <T> Comparator<T> comparator(RowModel<T> model) {
     Comparator<T> all = Comparator.comparingInt(row -> 0);
-    for (Subject subject : order) {
+    for (ResolvedPart subject : order) {
       Comparator<T> one =
           (left, right) ->
               ValueOrder.compare(
