@@ -4,6 +4,7 @@ import io.widerow.config.Options;
 import io.widerow.config.WiderowListener.Operation;
 import io.widerow.internal.async.Operations;
 import io.widerow.internal.cql.Requests;
+import io.widerow.internal.cql.TtlLimit;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
@@ -28,6 +29,7 @@ public final class Engine implements QuerySource {
   private final Operations operations;
   private final LongSupplier timestamps;
   private final Requests requests;
+  private final TtlLimit ttlLimit;
   private final Writer writer;
   private final Finder finder;
   private final TableMaintenance maintenance;
@@ -48,6 +50,7 @@ public final class Engine implements QuerySource {
     this.operations = operations;
     this.timestamps = timestamps;
     this.requests = requests;
+    this.ttlLimit = new TtlLimit(requests);
     this.writer = writer;
     this.finder = finder;
     this.maintenance = maintenance;
@@ -65,7 +68,10 @@ public final class Engine implements QuerySource {
           case UPDATE -> Operation.UPDATE;
           case DELETE -> Operation.DELETE;
         };
-    return operations.write(operation, change.bytes(), () -> writer.write(change, timestamp));
+    return operations.write(
+        operation,
+        change.bytes(),
+        () -> ttlLimit.checking(change.ttl(), () -> writer.write(change, timestamp)));
   }
 
   /** All deletes have one timestamp, as the one CQL statement would. Gives how many there were. */

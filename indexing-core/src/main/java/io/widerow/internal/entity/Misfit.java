@@ -27,7 +27,9 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARI
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.codec.CodecNotFoundException;
 import io.widerow.error.InvalidInputException;
+import io.widerow.internal.key.Serialized;
 import java.time.DateTimeException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,7 +67,7 @@ final class Misfit extends IllegalArgumentException {
       }
       throw new Misfit(
           kindOf(value),
-          e instanceof Misfit ? String.valueOf(e.getMessage()) : "give " + expected(type));
+          e instanceof Misfit ? String.valueOf(e.getMessage()) : advice(type, value));
     }
   }
 
@@ -89,13 +91,22 @@ final class Misfit extends IllegalArgumentException {
     return value instanceof Map ? "Map" : value.getClass().getSimpleName();
   }
 
+  private static String advice(DataType type, Object value) {
+    if (value instanceof Collection && Serialized.innerTypes(type).isEmpty()) {
+      return "one value is needed; to give several, pass them one by one or by toArray()";
+    } else if (value instanceof String && type.getProtocolCode() == VARCHAR) {
+      return "it holds half of a surrogate pair, so it may have been cut within a character";
+    }
+    return "give " + expected(type);
+  }
+
   /** What to give for a type, in words. */
   private static String expected(DataType type) {
     return switch (type.getProtocolCode()) {
       case TINYINT, SMALLINT, INT, BIGINT, VARINT, DECIMAL, FLOAT, DOUBLE -> "a number";
       case TIMESTAMP -> "an Instant, or text with an offset such as 2024-01-31T09:00:00Z";
       case UUID -> "a UUID";
-      case VARCHAR -> "a String without half of a surrogate pair";
+      case VARCHAR -> "a String";
       case ASCII -> "a String of ASCII characters";
       case BOOLEAN -> "true or false";
       case BLOB -> "a byte[] or a ByteBuffer";

@@ -108,10 +108,7 @@ public final class Values {
         return codecs.codecFor(type, value).encode(value, PROTOCOL);
       }
     } catch (CodecNotFoundException e) {
-      if (value instanceof Collection<?>) {
-        throw new Misfit(
-            "one value is needed; to give several, pass them one by one or by toArray()");
-      } else if (!(value instanceof Enum<?>)) {
+      if (!(value instanceof Enum<?>)) {
         throw e;
       }
     }

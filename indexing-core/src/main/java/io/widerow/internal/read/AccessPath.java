@@ -1,5 +1,6 @@
 package io.widerow.internal.read;
 
+import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
@@ -181,6 +182,14 @@ record AccessPath(
   /** Whether it scans one key, whose rows are in entity order. */
   boolean isOneValue() {
     return isFullyFixed() && fixed.stream().allMatch(Match::isOnePoint);
+  }
+
+  /** Each value of an IN is a read of its own, and a range of buckets needs their directory too. */
+  boolean readsOnePartition() {
+    Index definition = index.definition();
+    return index.placement().fanOut(fixed.size()) == 1
+        && fixed.stream().allMatch(Match::isOnePoint)
+        && !(definition.layout().isBucketed() && fixed.size() == definition.leadingParts());
   }
 
   /** Higher for a scan that is likely to be shorter. */

@@ -44,7 +44,7 @@ final class Checker {
   Checker(Finder finder, Plan plan) {
     this.finder = finder;
     this.plan = plan;
-    this.intersected = plan.sieves();
+    this.intersected = plan.intersected();
   }
 
   /** Whether other indexes rule rows out before their entities are read. */

@@ -34,7 +34,7 @@ public final class Plan {
   private final List<List<Source>> sources = new ArrayList<>();
   private final boolean reversed;
   private final boolean byEntity;
-  private final boolean hasRivals;
+  private final boolean hasAlternatives;
   private final boolean mayRepeat;
   private final Set<Column> wanted;
   private final boolean[] indexOnly;
@@ -77,8 +77,9 @@ public final class Plan {
               && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
               && filtered(branch).allMatch(covered::contains);
     }
-    hasRivals = byEntity && !others.isEmpty() && !branches.get(0).index().definition().isUnique();
-    this.others = hasRivals || !indexOnly[0] ? others : List.of();
+    hasAlternatives =
+        byEntity && !others.isEmpty() && !branches.get(0).index().definition().isUnique();
+    this.others = hasAlternatives || !indexOnly[0] ? others : List.of();
   }
 
   private static Stream<Column> filtered(AccessPath branch) {
@@ -97,8 +98,8 @@ public final class Plan {
     return Iterables.concat(sources);
   }
 
-  /** What can rule rows out before their entities are read. */
-  List<Source> sieves() {
+  /** Ranges of other indexes that can rule rows out before their entities are read. */
+  List<Source> intersected() {
     return isIndexOnly() ? List.of() : otherSources();
   }
 
@@ -108,13 +109,13 @@ public final class Plan {
         .toList();
   }
 
-  boolean hasRivals() {
-    return hasRivals;
+  boolean hasAlternatives() {
+    return hasAlternatives;
   }
 
   /** Plans that give the same results at the same positions, by scanning another index. */
-  Stream<Plan> rivals() {
-    return hasRivals ? others.stream().map(this::scanning) : Stream.empty();
+  Stream<Plan> alternatives() {
+    return hasAlternatives ? others.stream().map(this::scanning) : Stream.empty();
   }
 
   private Plan scanning(AccessPath other) {
@@ -234,7 +235,7 @@ public final class Plan {
             .anyMatch(
                 source ->
                     source.index().placement().needsDirectory(source.range(), source.fixedParts())),
-        isIndexOnly() && rivals().allMatch(Plan::isIndexOnly),
+        isIndexOnly() && alternatives().allMatch(Plan::isIndexOnly),
         branches.stream().flatMap(Plan::filtered).map(Column::name).distinct().toList());
   }
 }

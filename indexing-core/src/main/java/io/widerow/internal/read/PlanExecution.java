@@ -75,7 +75,7 @@ record PlanExecution(Plan plan, Merge merge, Checker checker) {
     List<CompletableFuture<Batch>> batches =
         Stream.concat(
                 Stream.of(take(count, peeks)),
-                plan.rivals()
+                plan.alternatives()
                     .map(
                         other -> of(finder, other, position).take(1 + count / SWITCH_RATIO, peeks)))
             .toList();

@@ -1,14 +1,11 @@
 package io.widerow.internal.read;
 
-import com.google.common.collect.Iterables;
 import io.widerow.index.IndexState;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.index.Match;
-import io.widerow.query.Condition;
 import io.widerow.query.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
   private static final int MAX_ATTEMPTS = 1024;
-  private static final int MAX_SIEVES = 2;
+  private static final int MAX_INTERSECTIONS = 2;
 
   private final List<BoundIndex> indexes;
   private final Set<Column> wanted;
@@ -34,58 +31,34 @@ public final class Planner {
 
   /** Plans {@code query} for a caller that wants these columns. */
   public static Plan plan(IndexSet set, Query query, Set<Column> wanted) {
+    ResolvedQuery resolved = ResolvedQuery.of(set, query);
+    List<Filter> terms = resolved.terms();
+    List<Field> order = resolved.order();
     List<BoundIndex> ready =
-        set.all().stream().filter(index -> index.state() == IndexState.READY).toList();
-    List<Filter> terms =
-        Filter.of(query.condition(), comparison -> subject(set, ready, comparison)).terms();
-    List<Field> order =
-        query.order().stream()
-            .map(part -> new Field(set.shape(), part))
-            .filter(field -> !isConstant(field, terms))
-            .toList();
+        resolved.usable().stream().filter(index -> index.state() == IndexState.READY).toList();
     Planner planner = new Planner(ready, wanted);
     List<AccessPath> branches = planner.branches(terms, new AccessPath.Sort(order, true));
     if (branches != null) {
       return new Plan(
           set.shape(),
           branches,
-          planner.sieves(branches, terms),
+          planner.intersections(branches, terms),
           !order.isEmpty(),
           query.isReversed(),
           wanted);
     }
-    List<AccessPath> later =
-        new Planner(set.all(), wanted).branches(terms, new AccessPath.Sort(order, true));
-    throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(later);
+    List<AccessPath> later = branches(resolved.usable(), terms, order);
+    throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(set, later);
   }
 
   static boolean serves(List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
-    return new Planner(indexes, Set.of()).branches(terms, new AccessPath.Sort(order, true)) != null;
+    return branches(indexes, terms, order) != null;
   }
 
-  private static Field subject(
-      IndexSet set, List<BoundIndex> ready, Condition.Comparison comparison) {
-    Field field = new Field(set.shape(), comparison.subject());
-    if (!comparison.statesFolding()) {
-      for (BoundIndex index : Iterables.concat(ready, set.all())) {
-        for (Field indexed : index.fields()) {
-          if (indexed.readsSameAs(field) && !field.isDocument()) {
-            return indexed;
-          }
-        }
-      }
-    }
-    return field;
-  }
-
-  private static boolean isConstant(Field field, List<Filter> terms) {
-    return !field.isMultiValued()
-        && terms.stream()
-            .anyMatch(
-                term ->
-                    term instanceof Match match
-                        && match.field().readsSameAs(field)
-                        && match.isOnePoint());
+  /** The scans that would answer a query if these indexes were ready; null if they could not. */
+  static @Nullable List<AccessPath> branches(
+      List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
+    return new Planner(indexes, Set.of()).branches(terms, new AccessPath.Sort(order, true));
   }
 
   private @Nullable List<AccessPath> branches(List<Filter> terms, AccessPath.Sort sort) {
@@ -139,14 +112,14 @@ public final class Planner {
     BoundIndex index = access.index();
     return 4 * access.selectivity()
         + (index.isCovering() && index.covered().containsAll(wanted) ? 2 : 0)
-        + (index.placement().fanOut(access.fixed().size()) == 1 ? 1 : 0);
+        + (access.readsOnePartition() ? 1 : 0);
   }
 
   /** Other equalities whose rows are in entity order too, and so can rule rows out cheaply. */
-  private List<AccessPath> sieves(List<AccessPath> branches, List<Filter> terms) {
-    List<AccessPath> sieves = new ArrayList<>();
+  private List<AccessPath> intersections(List<AccessPath> branches, List<Filter> terms) {
+    List<AccessPath> intersections = new ArrayList<>();
     if (branches.size() > 1 || !branches.get(0).isOneValue()) {
-      return sieves;
+      return intersections;
     }
     for (Filter term : branches.get(0).residual()) {
       List<Filter> preferring = new ArrayList<>(List.of(term));
@@ -158,9 +131,9 @@ public final class Planner {
                   access != null
                       && access.isOneValue()
                       && access.fixed().stream().anyMatch(term::equals))
-          .limit(sieves.size() < MAX_SIEVES ? 1 : 0)
-          .forEach(sieves::add);
+          .limit(intersections.size() < MAX_INTERSECTIONS ? 1 : 0)
+          .forEach(intersections::add);
     }
-    return sieves;
+    return intersections;
   }
 }

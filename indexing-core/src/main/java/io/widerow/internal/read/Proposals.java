@@ -2,6 +2,7 @@ package io.widerow.internal.read;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
@@ -11,15 +12,18 @@ import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.IndexRules;
+import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Match;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Makes up indexes for a query that has none. The planner then says whether they would serve. */
+/** Designs indexes for a query that has none. The planner then says whether they would serve. */
 final class Proposals {
   private static final int MAX_NAME = 60;
 
@@ -31,11 +35,12 @@ final class Proposals {
     List<BoundIndex> proposed = fields.isEmpty() ? List.of() : List.of(on(shape, fields));
     for (Filter term : terms) {
       if (term instanceof Filter.Group choice && !Planner.serves(proposed, terms, order)) {
-        Map<String, BoundIndex> byName = new LinkedHashMap<>();
+        Map<List<KeyPart>, BoundIndex> byParts = new LinkedHashMap<>();
         for (Filter member : choice.members()) {
-          of(shape, member.terms(), order).forEach(index -> byName.put(index.name(), index));
+          of(shape, member.terms(), order)
+              .forEach(index -> byParts.put(index.definition().parts(), index));
         }
-        proposed = List.copyOf(byName.values());
+        proposed = List.copyOf(byParts.values());
       }
     }
     return proposed;
@@ -79,6 +84,23 @@ final class Proposals {
             .on(fields.stream().map(Field::part).toArray(KeyPart[]::new))
             .build();
     return new BoundIndex(shape, 0, "", index, IndexState.READY, List.of());
+  }
+
+  /** Java that declares the indexes, under names that neither the table nor the others use. */
+  static String declarations(IndexSet set, List<BoundIndex> proposed) {
+    Set<String> taken = new HashSet<>();
+    set.all().forEach(index -> taken.add(Ascii.toLowerCase(index.name())));
+    List<String> declarations = new ArrayList<>();
+    for (BoundIndex index : proposed) {
+      String name = index.name();
+      for (int number = 2; !taken.add(name); number++) {
+        name = index.name() + "_" + number;
+      }
+      String parts =
+          index.definition().parts().stream().map(KeyPart::toString).collect(joining(", "));
+      declarations.add("Index.named(\"" + name + "\").on(" + parts + ").build()");
+    }
+    return String.join(" and ", declarations);
   }
 
   private static String name(Field field) {

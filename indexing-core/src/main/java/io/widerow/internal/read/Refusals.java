@@ -1,12 +1,9 @@
 package io.widerow.internal.read;
 
-import static java.util.stream.Collectors.joining;
-
 import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.IndexState;
-import io.widerow.index.KeyPart;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
@@ -19,13 +16,29 @@ import java.util.List;
 final class Refusals {
   private Refusals() {}
 
-  static IndexNotReadyException notReady(List<AccessPath> branches) {
-    return notReady(
+  static IndexNotReadyException notReady(IndexSet set, List<AccessPath> branches) {
+    BoundIndex needed =
         branches.stream()
             .map(AccessPath::index)
             .filter(index -> index.state() != IndexState.READY)
             .findFirst()
-            .orElse(branches.get(0).index()));
+            .orElse(branches.get(0).index());
+    boolean outdated =
+        needed.state() == IndexState.WRITE_ONLY
+            && set.all().stream()
+                .anyMatch(
+                    index ->
+                        index.name().equals(needed.name())
+                            && index.origin().isOutdated(index.definition()));
+    return outdated
+        ? new IndexNotReadyException(
+            "Index "
+                + needed.name()
+                + " of "
+                + set.shape()
+                + " has keys from older Unicode rules, so it would miss matches. Rebuild it with"
+                + " maintenance().upgrade() or \"index upgrade\", or wait for the rebuild under way")
+        : notReady(needed);
   }
 
   static IndexNotReadyException notReady(BoundIndex index) {
@@ -45,13 +58,19 @@ final class Refusals {
   static NoIndexException noIndex(IndexSet set, List<Filter> terms, List<Field> order) {
     TableShape shape = set.shape();
     String refusal = "No index of " + shape + " serves this query. ";
+    if (set.all().stream().anyMatch(BoundIndex::isWideRows)) {
+      return new NoIndexException(
+          "The wide rows of "
+              + shape
+              + " can be sorted only by member, with or without reversed()");
+    }
     try {
       List<BoundIndex> proposed = Proposals.of(shape, terms, order);
       if (Planner.serves(proposed, terms, order)) {
         return new NoIndexException(
             refusal
                 + (proposed.size() == 1 ? "This one would: " : "These would: ")
-                + proposed.stream().map(Refusals::declaration).collect(joining(" and ")));
+                + Proposals.declarations(set, proposed));
       }
       return new NoIndexException(
           refusal
@@ -68,14 +87,9 @@ final class Refusals {
     boolean served = Planner.serves(set.all(), List.of(Match.notNull(first)), order);
     return " on "
         + first.part().path()
-        + (served ? "" : ", and then " + declaration(Proposals.on(set.shape(), order)));
-  }
-
-  private static String declaration(BoundIndex index) {
-    return "Index.named(\""
-        + index.name()
-        + "\").on("
-        + index.definition().parts().stream().map(KeyPart::toString).collect(joining(", "))
-        + ").build()";
+        + (served
+            ? ""
+            : ", and then "
+                + Proposals.declarations(set, List.of(Proposals.on(set.shape(), order))));
   }
 }

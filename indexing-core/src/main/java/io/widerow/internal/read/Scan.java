@@ -143,7 +143,7 @@ public final class Scan {
     long expectedDiscards = missing * discarded / (found + 1);
     int size = batchSize(missing, expectedDiscards);
     boolean samples =
-        !sampledOthers && expectedDiscards >= DISCARDS_WORTH_SAMPLING && plan.hasRivals();
+        !sampledOthers && expectedDiscards >= DISCARDS_WORTH_SAMPLING && plan.hasAlternatives();
     sampledOthers |= samples;
     return (samples
             ? execution.takeFromRarest(finder, position, size, mayGoOn)

@@ -1,0 +1,70 @@
+package io.widerow.internal.cql;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.widerow.config.WiderowListener.Request;
+import io.widerow.error.InvalidInputException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.store.RetryingStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * Finds out whether the cluster accepts a TTL, before a write leaves a claim or an index row that
+ * its entity could never follow. Expiry ends in January 2038 unless the cluster's storage format or
+ * overflow policy allows more, and only the server knows which.
+ */
+public final class TtlLimit {
+  private static final long OLD_LIMIT = Integer.MAX_VALUE;
+  private static final long CLOCK_SKEW = Duration.ofDays(1).toSeconds();
+
+  private final Requests requests;
+  private volatile boolean passesOldLimit;
+
+  public TtlLimit(Requests requests) {
+    this.requests = requests;
+  }
+
+  /** Starts {@code write} at once, or after one request if the TTL may be too long. */
+  public CompletableFuture<Void> checking(int ttl, Supplier<CompletableFuture<Void>> write) {
+    long expiry =
+        ttl == 0 || passesOldLimit ? 0 : requests.environment().nowMicros() / 1_000_000 + ttl;
+    if (expiry < OLD_LIMIT - CLOCK_SKEW) {
+      return write.get();
+    }
+    return RetryingStore.retrying(requests.environment(), () -> probe(ttl))
+        .exceptionallyCompose(failure -> failedFuture(explained(failure, ttl)))
+        .thenCompose(
+            accepted -> {
+              if (expiry > OLD_LIMIT + CLOCK_SKEW) {
+                passesOldLimit = true;
+              }
+              return write.get();
+            });
+  }
+
+  /** The server checks the TTL of an update even if it names no partition. */
+  private CompletableFuture<Void> probe(int ttl) {
+    String cql =
+        "UPDATE "
+            + requests.qualified(HelperTable.STATE.name())
+            + " USING TTL ? SET value = '' WHERE table_name IN () AND topic = '' AND item = ''";
+    return requests
+        .write(Request.CATALOG, List.of(requests.call(cql, ttl)))
+        .thenAccept(result -> {});
+  }
+
+  private static Throwable explained(Throwable failure, int ttl) {
+    Throwable refusal = Futures.cause(failure).getCause();
+    return refusal != null && String.valueOf(refusal.getMessage()).contains("expiration date")
+        ? new InvalidInputException(
+            "A TTL of "
+                + ttl
+                + " seconds ends after 19 January 2038, which this cluster cannot store. Use a"
+                + " shorter one, or Cassandra 5 with storage_compatibility_mode set to NONE",
+            refusal)
+        : Futures.cause(failure);
+  }
+}
