@@ -34,7 +34,7 @@ final class ServerRefusals {
               "maximum_timestamp",
               "check this client's clock and any explicit timestamp, or raise"
                   + " maximum_timestamp_fail_threshold")
-          .put("page_size", "raise page_size_fail_threshold to 2000, the largest page of a scan")
+          .put("page_size", "raise page_size_fail_threshold to 2000, or to a larger withPageSize")
           .put("partition_keys_in_select", "raise partition_keys_in_select_fail_threshold to 20")
           .put(
               "in_select_cartesian_product",

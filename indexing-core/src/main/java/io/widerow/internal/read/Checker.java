@@ -125,7 +125,7 @@ final class Checker {
       return null;
     } else if (plan.needsOnlyKeys(hit.source())) {
       return Cells.of(plan.shape(), EntityKey.decode(plan.shape(), hit.entity()));
-    } else if (confirmed == null) {
+    } else if (confirmed == null || !confirmed.hasRemaining()) {
       return null;
     }
     Cells cells = index.unpack(confirmed);

@@ -35,6 +35,7 @@ final class Merge {
   private static final int MAX_FETCH = 1024;
   private static final int MAX_ROWS_IN_HAND = 65_536;
   private static final int READS_IN_HAND = 4;
+  private static final int MIN_FEEDS_WITH_VALUES = 1024;
   private static final int MAX_READ_AHEAD = 63;
   private static final int BUCKETS_PER_READ = 64;
   // When tombstones fail a read, most of its pieces pass. If none does, a replica is at fault.
@@ -167,6 +168,13 @@ final class Merge {
           feed.isDirectory
               ? BUCKETS_PER_READ
               : Ints.min(wanted, most, affordable, Math.max(expected, 4 * feed.lastLimit));
+      boolean tooMany =
+          ready.size() + slices.size()
+              >= Math.max(MIN_FEEDS_WITH_VALUES, (long) READS_IN_HAND * fitting);
+      if (tooMany && content == Slice.Content.VALUES && !feed.source.index().isWideRows()) {
+        // Even one row from each would be too much. Those that win are read from their entities.
+        content = Slice.Content.CONFIRMATIONS;
+      }
       slices.add(
           new Slice(table, feed.partition, feed.rangeToRead(), reversed, feed.lastLimit, content));
     }

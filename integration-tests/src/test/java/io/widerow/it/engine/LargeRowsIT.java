@@ -1,5 +1,6 @@
 package io.widerow.it.engine;
 
+import static io.widerow.index.KeyPart.asc;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -112,6 +113,24 @@ class LargeRowsIT {
             });
 
     assertThat(responses.getMax()).isLessThan(MAX_RESPONSE);
+  }
+
+  @Test
+  void aMergeOfVeryManyPartitionsDoesNotHoldCoveredValuesFromEach() {
+    int count = 2500;
+    IndexedTable<User> users = tables.users(COVERING);
+    users.saveAll(IntStream.range(0, count).mapToObj(id -> sized(id, "city " + id, 15_000)));
+    users.flush();
+    tables.skipCheck();
+    Object[] cities = IntStream.range(0, count).mapToObj(id -> "city " + id).toArray();
+    Find<User> find = users.find(where("city").in(cities)).orderBy(asc("id"));
+
+    LongSummaryStatistics responses =
+        responsesOf(() -> assertThat(find.limit(3).map(User::id).list()).containsExactly(0, 1, 2));
+
+    assertThat(responses.getSum()).isLessThan(17 << 20);
+    assertThat(find.map(user -> user.id() + user.name().length()).list())
+        .isEqualTo(IntStream.range(15_000, 15_000 + count).boxed().toList());
   }
 
   @Test
