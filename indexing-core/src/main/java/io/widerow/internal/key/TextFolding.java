@@ -13,6 +13,9 @@ import com.ibm.icu.text.UnicodeSet;
  * result is the same in every locale and on every JDK.
  */
 public final class TextFolding {
+  // Unicode expects at most 30 marks on a letter in real text.
+  private static final int MAX_MARKS = 256;
+
   private TextFolding() {}
 
   /** The text in normalisation form C and without what is ignored; unchanged if nothing is. */
@@ -24,7 +27,7 @@ public final class TextFolding {
   }
 
   static String foldUnicode(String text, boolean ignoreCase, boolean ignoreAccents) {
-    String folded = Normalizer2.getNFDInstance().normalize(text);
+    String folded = normalize(Normalizer2.getNFDInstance(), text);
     if (ignoreCase) {
       folded = withoutCase(folded);
     }
@@ -33,7 +36,26 @@ public final class TextFolding {
       folded = ignoreCase ? Ascii.toLowerCase(Accents.remove(folded)) : Accents.remove(folded);
     }
     // Composing again keeps "e" from being a prefix of an accented "e".
-    return Normalizer2.getNFCInstance().normalize(folded);
+    return normalize(Normalizer2.getNFCInstance(), folded);
+  }
+
+  /** Sorting the marks on a letter takes quadratic time, so an absurd run is taken in pieces. */
+  static String normalize(Normalizer2 form, String text) {
+    if (text.length() <= MAX_MARKS) {
+      return form.normalize(text);
+    }
+    StringBuilder normal = new StringBuilder(text.length());
+    int start = 0;
+    int marks = 0;
+    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+      marks = form.hasBoundaryBefore(text.codePointAt(at)) ? 0 : marks + 1;
+      if (marks > MAX_MARKS) {
+        normal.append(form.normalize(text.substring(start, at)));
+        start = at;
+        marks = 1;
+      }
+    }
+    return normal.append(form.normalize(text.substring(start))).toString();
   }
 
   /** Simple case folding maps one letter to one letter, so a sharp s does not become "ss". */

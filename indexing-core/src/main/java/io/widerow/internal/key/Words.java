@@ -53,7 +53,8 @@ public final class Words {
     private Unicode() {}
 
     static List<String> words(String given) {
-      String text = Normalizer2.getNFCInstance().normalize(INVISIBLE.deleteFrom(given));
+      String text =
+          TextFolding.normalize(Normalizer2.getNFCInstance(), INVISIBLE.deleteFrom(given));
       BreakIterator breaks = BreakIterator.getWordInstance(ULocale.ROOT);
       List<String> words = new ArrayList<>();
       int end = 0;

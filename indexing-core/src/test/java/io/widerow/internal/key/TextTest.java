@@ -66,6 +66,15 @@ class TextTest {
   }
 
   @Test
+  void marksAreSortedInPiecesOf256SoThatALongRunTakesLinearTime() {
+    String sorted = "\u0316".repeat(128) + "\u0315".repeat(128);
+
+    assertThat(TextFolding.fold("X" + "\u0315\u0316".repeat(128 * 50), true, false))
+        .isEqualTo("x" + sorted.repeat(50));
+    assertThat(TextFolding.fold("E\u0301".repeat(999), true, false)).isEqualTo("é".repeat(999));
+  }
+
+  @Test
   void everyLetterFoldsLikeItsOtherCaseAndItsDecomposition() {
     for (String letter : new UnicodeSet("[[:Letter:]&[[:Cased:][:NFD_QC=No:]]]")) {
       String otherCase = Character.toString(UCharacter.foldCase(letter.codePointAt(0), true));
