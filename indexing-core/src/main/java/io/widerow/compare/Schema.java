@@ -1,38 +1,45 @@
 package io.widerow.compare;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
+import com.google.common.base.Suppliers;
+import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.Names;
+import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.entity.Values;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The columns that every contender's table has: the primary key's first, then the rest by name. */
 final class Schema {
   private final TableMetadata table;
   private final CodecRegistry codecs;
-  private final Values values;
+  private final Supplier<TableShape> shape;
   private final List<String> primaryKey;
   private final List<String> columns;
 
   Schema(TableMetadata table, CodecRegistry codecs) {
     this.table = table;
     this.codecs = codecs;
-    values = new Values(codecs);
+    // Lazy, because a table that is only copied need not have options that Widerow accepts.
+    shape = Suppliers.memoize(() -> Shapes.of(table, new Values(codecs), null));
     primaryKey = names(table.getPrimaryKey());
     columns =
         Stream.concat(primaryKey.stream(), names(table.getColumns().values()).stream().sorted())
             .distinct()
             .toList();
+  }
+
+  TableShape shape() {
+    return shape.get();
   }
 
   List<String> primaryKey() {
@@ -57,12 +64,6 @@ final class Schema {
 
   TypeCodec<Object> codec(DataType type) {
     return codecs.codecFor(type);
-  }
-
-  /** A query's value as the driver's own class, which Widerow does not insist on. */
-  Object convert(String column, DataType type, Object value) {
-    return requireNonNull(
-        codec(type).decode(values.encode(column, type, value), ProtocolVersion.DEFAULT));
   }
 
   /** What follows the name in the CREATE TABLE of a copy, which has default options. */

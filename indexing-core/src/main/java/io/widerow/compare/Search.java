@@ -40,15 +40,7 @@ final class Search {
   private Predicate<Function<String, @Nullable Object>> compile(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
       ResolvedPart subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
-      Term term =
-          new Term(
-              subject,
-              comparison.operator(),
-              comparison.values().stream()
-                  .map(
-                      value ->
-                          subject.fold(schema.convert(subject.column(), subject.type(), value)))
-                  .toList());
+      Term term = Term.of(schema, subject, comparison.operator(), comparison.values());
       terms.add(term);
       return term::matches;
     }

@@ -6,9 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.error.InvalidInputException;
@@ -17,7 +14,6 @@ import io.widerow.internal.entity.Ceiling;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.Decoders;
-import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.Span.Cut;
 import io.widerow.internal.key.Bytes;
@@ -33,7 +29,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,28 +36,14 @@ import org.jspecify.annotations.Nullable;
 public final class Field {
   private final TableShape shape;
   private final KeyPart part;
-  private final Column column;
-  private final List<Integer> udtPath = new ArrayList<>();
-  private final DataType storedType;
+  private final ColumnPath path;
   private final DataType valueType;
 
   public Field(TableShape shape, Expression expression) {
     this.shape = shape;
     part = KeyPart.of(expression);
-    Column whole = shape.find(part.path());
-    List<String> steps = whole != null ? List.of() : Splitter.on('.').splitToList(part.path());
-    column = whole != null ? whole : shape.column(steps.get(0));
-    DataType type = column.type();
-    for (String step : Iterables.skip(steps, 1)) {
-      if (!(type instanceof UserDefinedType udt)) {
-        throw unfit("goes into a " + type.asCql(false, true) + ", which has no fields");
-      }
-      int position = Names.field(udt, step);
-      udtPath.add(position);
-      type = udt.getFieldTypes().get(position);
-    }
-    storedType = type;
-    valueType = selectedType();
+    path = ColumnPath.of(shape, part);
+    valueType = path.valueType();
     if (!KeyEncoding.isOrderable(valueType)) {
       throw unfit("is " + valueType.asCql(false, true) + ", which has no order");
     }
@@ -71,37 +52,12 @@ public final class Field {
     }
   }
 
-  private DataType selectedType() {
-    List<DataType> inner = Serialized.innerTypes(storedType);
-    boolean map = storedType instanceof MapType;
-    DataType selected =
-        switch (part.selector()) {
-          case VALUE -> storedType;
-          case ELEMENTS -> Serialized.isCollection(storedType) ? inner.get(inner.size() - 1) : null;
-          case KEYS -> map ? inner.get(0) : null;
-          case ENTRIES -> map ? DataTypes.tupleOf(inner.get(0), inner.get(1)) : null;
-          case WORDS -> KeyEncoding.isText(storedType) ? storedType : null;
-          case PROPERTIES ->
-              map && udtPath.isEmpty() && inner.stream().allMatch(KeyEncoding::isText)
-                  ? DataTypes.BLOB
-                  : null;
-        };
-    if (selected == null) {
-      throw unfit(
-          "is "
-              + storedType.asCql(false, true)
-              + ", which has no "
-              + part.selector().name().toLowerCase(Locale.ROOT));
-    }
-    return selected;
-  }
-
   public KeyPart part() {
     return part;
   }
 
   public Column column() {
-    return column;
+    return path.column();
   }
 
   public DataType valueType() {
@@ -117,18 +73,16 @@ public final class Field {
   }
 
   public boolean isWholeColumn() {
-    return !isMultiValued() && udtPath.isEmpty();
+    return path.isWholeColumn();
   }
 
   public boolean isNeverNull() {
-    return column.isKey() && isWholeColumn();
+    return column().isKey() && isWholeColumn();
   }
 
   /** Whether both take the same values from an entity, before case and accents are dealt with. */
   public boolean readsSameAs(Field other) {
-    return column.equals(other.column)
-        && udtPath.equals(other.udtPath)
-        && part.selector() == other.part.selector();
+    return path.readsSameAs(other.path);
   }
 
   /** Whether both give the same ascending keys. */
@@ -145,12 +99,7 @@ public final class Field {
 
   /** The keys of this field's values in {@code cells}; none for a null. May repeat. */
   public List<Bytes> keys(Cells cells, Lanes lanes) {
-    ByteBuffer value = cells.get(column);
-    DataType type = column.type();
-    for (int position : udtPath) {
-      value = Iterables.get(Serialized.split(type, value), position, null);
-      type = Serialized.innerTypes(type).get(position);
-    }
+    ByteBuffer value = path.valueIn(cells);
     if (value == null) {
       return List.of();
     }
@@ -168,7 +117,8 @@ public final class Field {
 
   private List<List<@Nullable ByteBuffer>> entries(ByteBuffer collection) {
     return Lists.partition(
-        Serialized.split(storedType, collection), storedType instanceof MapType ? 2 : 1);
+        Serialized.split(path.storedType(), collection),
+        path.storedType() instanceof MapType ? 2 : 1);
   }
 
   private List<Bytes> leafKeys(ByteBuffer properties, Lanes lanes) {
@@ -179,7 +129,7 @@ public final class Field {
         Documents.forEachLeaf(
             name,
             Documents.read(text(entry.get(1))),
-            (path, leaf) -> keys.add(pathKey(path).concat(DynamicEncoding.encode(leaf))));
+            (property, leaf) -> keys.add(pathKey(property).concat(DynamicEncoding.encode(leaf))));
       }
     }
     return keys;
@@ -232,7 +182,7 @@ public final class Field {
         .decode(KeyEncoding.decode(valueType, in, part.isDescending()));
   }
 
-  /** Passes this field's part, or a document's path, and tells whether it had a value. */
+  /** Skips this field's part, or a document's path, and tells whether it had a value. */
   @CanIgnoreReturnValue
   boolean skip(KeyReader in) {
     return KeyEncoding.decode(valueType, in, part.isDescending()) != null;

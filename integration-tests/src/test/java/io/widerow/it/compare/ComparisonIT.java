@@ -75,6 +75,10 @@ class ComparisonIT {
                 "either",
                 Query.of(where("City").is("city'2").or(where("tags").contains("t3"))),
                 500)
+            .query(
+                "fraction",
+                Query.of(where("City").is("city'2").and(where("age").atMost(41.5))),
+                500)
             .query("with a null age", Query.of(where("City").is("city'1")), 500)
             .run();
   }
@@ -86,6 +90,7 @@ class ComparisonIT {
     assertThat(timed("prefix")).containsExactly(WIDEROW, SASI);
     assertThat(timed("tag"))
         .containsExactlyElementsOf(available(WIDEROW, SAI, LEGACY_INDEX, FILTERING, HAND_KEPT));
+    assertThat(timed("fraction")).contains(WIDEROW, FILTERING, VIEW);
     assertThat(timed("either")).containsExactly(WIDEROW);
     assertThat(query("either").of(FILTERING).note()).isEqualTo("CQL has no OR");
   }
