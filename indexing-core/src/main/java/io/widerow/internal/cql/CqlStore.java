@@ -29,10 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@link Store} on Cassandra. */
 public final class CqlStore implements Store {
   private static final int MAX_SELECTIONS = 1024;
-  // Guesses at a row's size, until some have been read. An index row of format 1 may have covered
-  // values of any size, so the guess is above the limit for new ones.
+  // The guess for rows that hold only keys, until some have been read.
   private static final int KEY_BYTES = 256;
-  private static final int COVERED_BYTES = 32 * 1024;
 
   private final Requests requests;
   private final Supplier<TableShape> shape;
@@ -142,10 +140,8 @@ public final class CqlStore implements Store {
   }
 
   private RowSize rowSize(String table, Slice.Content content) {
-    // Wide rows are their own index table, and hold whole values.
-    int valueBytes = table.equals(shape.get().table()) ? RowSize.UNKNOWN_VALUES : COVERED_BYTES;
     return requests.rowSize(
-        List.of(table, content), content == Slice.Content.VALUES ? valueBytes : KEY_BYTES);
+        List.of(table, content), content == Slice.Content.VALUES ? RowSize.UNKNOWN_VALUES : KEY_BYTES);
   }
 
   @Override

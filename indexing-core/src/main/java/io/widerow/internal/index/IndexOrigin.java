@@ -21,4 +21,9 @@ public record IndexOrigin(long generation, long initialFloor, int unicode) {
   public boolean isOutdated(Index definition) {
     return unicode < UnicodeKeys.version() && UnicodeKeys.usedBy(definition);
   }
+
+  /** Whether the index was added in format 1, which recorded no Unicode version. */
+  public boolean isFormat1() {
+    return unicode == 0;
+  }
 }

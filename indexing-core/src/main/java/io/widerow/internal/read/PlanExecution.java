@@ -1,5 +1,6 @@
 package io.widerow.internal.read;
 
+import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Slice;
@@ -40,10 +41,14 @@ record PlanExecution(Plan plan, Merge merge, Checker checker) {
     if (plan.isIndexOnly(source) && !plan.needsOnlyKeys(source)) {
       return Slice.Content.VALUES;
     }
+    BoundIndex index = source.index();
     // A wide row has no entity to disagree with, so to exist is to be confirmed.
-    return source.index().isCovering() && !source.index().isWideRows()
-        ? Slice.Content.CONFIRMATIONS
-        : Slice.Content.KEYS;
+    if (!index.isCovering() || index.isWideRows()) {
+      return Slice.Content.KEYS;
+    }
+    // A replica loads the values even to say that they exist. Format 1 stored them at any size, so
+    // there the client has to see them, in order to keep its reads small.
+    return index.origin().isFormat1() ? Slice.Content.VALUES : Slice.Content.CONFIRMATIONS;
   }
 
   /** Whether results come from entities or wide rows, whose size has no limit and is not known. */

@@ -4,6 +4,8 @@ import static io.widerow.index.KeyPart.asc;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.widerow.IndexedTable;
@@ -131,6 +133,55 @@ class LargeRowsIT {
     assertThat(responses.getSum()).isLessThan(17 << 20);
     assertThat(find.map(user -> user.id() + user.name().length()).list())
         .isEqualTo(IntStream.range(15_000, 15_000 + count).boxed().toList());
+  }
+
+  @Test
+  void largeValuesThatFormat1CoveredAreReadInBoundedResponsesUntilARepairShrinksThem() {
+    filled(COVERING, 150, 100_000).close();
+    storeAsFormat1("x".repeat(100_000));
+    IndexedTable<User> users = tables.open(User.class);
+    Find<User> find = users.find(where("city").is("Oslo"));
+    Runnable count = () -> assertThat(find.count()).isEqualTo(150);
+
+    LongSummaryStatistics responses = responsesOf(count);
+    assertThat(responses.getSum()).isGreaterThan(150 * 100_000);
+    assertThat(responses.getMax()).isLessThan(MAX_RESPONSE);
+    assertThat(find.stream().map(user -> user.name().length())).hasSize(150).containsOnly(100_000);
+
+    users.maintenance().repair();
+
+    assertThat(users.maintenance().verify().isClean()).isTrue();
+    assertThat(responsesOf(count).getSum()).isLessThan(150 * 1000);
+  }
+
+  /** Puts the name back into every index row, and removes the Unicode version from the catalog. */
+  private void storeAsFormat1(String name) {
+    CqlSession session = keyspace.session();
+    String index = tables.name() + "_idx";
+    for (Row row : session.execute("SELECT partition, key, confirmed, WRITETIME(confirmed) FROM " + index).all()) {
+      ByteBuffer packed = row.getByteBuffer(2);
+      ByteBuffer whole = ByteBuffer.allocate(packed.remaining() + name.length());
+      while (packed.hasRemaining()) {
+        int length = packed.getInt();
+        byte[] value = new byte[Math.max(0, length)];
+        packed.get(value);
+        if (length < -1) {
+          whole.putInt(name.length()).put(name.getBytes(UTF_8));
+        } else {
+          whole.putInt(length).put(value);
+        }
+      }
+      session.execute(
+          "UPDATE " + index + " USING TIMESTAMP ? SET confirmed = ? WHERE partition = ? AND key = ?",
+          row.getLong(3) + 1, whole.flip(), row.getByteBuffer(0), row.getByteBuffer(1));
+    }
+    for (Row row : session.execute("SELECT index_id, name, details FROM widerow_catalog WHERE table_name = ?", tables.name())) {
+      if (COVERING.name().equals(row.getString(1))) {
+        session.execute(
+            "UPDATE widerow_catalog SET details = ? WHERE table_name = ? AND index_id = ?",
+            row.getString(2).replaceAll(",\"unicode\":\\d+", ""), tables.name(), row.getLong(0));
+      }
+    }
   }
 
   @Test
