@@ -141,7 +141,8 @@ public final class CqlStore implements Store {
 
   private RowSize rowSize(String table, Slice.Content content) {
     return requests.rowSize(
-        List.of(table, content), content == Slice.Content.VALUES ? RowSize.UNKNOWN_VALUES : KEY_BYTES);
+        List.of(table, content),
+        content == Slice.Content.VALUES ? RowSize.UNKNOWN_VALUES : KEY_BYTES);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.widerow.internal.read;
 
-import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Slice;
 import java.util.Collections;

@@ -2,10 +2,9 @@ package io.widerow.it.engine;
 
 import static io.widerow.index.KeyPart.asc;
 import static io.widerow.query.Condition.where;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.ByteBuffer;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.widerow.IndexedTable;
@@ -19,6 +18,7 @@ import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
@@ -158,7 +158,10 @@ class LargeRowsIT {
   private void storeAsFormat1(String name) {
     CqlSession session = keyspace.session();
     String index = tables.name() + "_idx";
-    for (Row row : session.execute("SELECT partition, key, confirmed, WRITETIME(confirmed) FROM " + index).all()) {
+    for (Row row :
+        session
+            .execute("SELECT partition, key, confirmed, WRITETIME(confirmed) FROM " + index)
+            .all()) {
       ByteBuffer packed = row.getByteBuffer(2);
       ByteBuffer whole = ByteBuffer.allocate(packed.remaining() + name.length());
       while (packed.hasRemaining()) {
@@ -172,14 +175,24 @@ class LargeRowsIT {
         }
       }
       session.execute(
-          "UPDATE " + index + " USING TIMESTAMP ? SET confirmed = ? WHERE partition = ? AND key = ?",
-          row.getLong(3) + 1, whole.flip(), row.getByteBuffer(0), row.getByteBuffer(1));
+          "UPDATE "
+              + index
+              + " USING TIMESTAMP ? SET confirmed = ? WHERE partition = ? AND key = ?",
+          row.getLong(3) + 1,
+          whole.flip(),
+          row.getByteBuffer(0),
+          row.getByteBuffer(1));
     }
-    for (Row row : session.execute("SELECT index_id, name, details FROM widerow_catalog WHERE table_name = ?", tables.name())) {
+    for (Row row :
+        session.execute(
+            "SELECT index_id, name, details FROM widerow_catalog WHERE table_name = ?",
+            tables.name())) {
       if (COVERING.name().equals(row.getString(1))) {
         session.execute(
             "UPDATE widerow_catalog SET details = ? WHERE table_name = ? AND index_id = ?",
-            row.getString(2).replaceAll(",\"unicode\":\\d+", ""), tables.name(), row.getLong(0));
+            row.getString(2).replaceAll(",\"unicode\":\\d+", ""),
+            tables.name(),
+            row.getLong(0));
       }
     }
   }

@@ -86,10 +86,11 @@ class PagingIT {
             users.find(oslo.and(where("age").is(30))))) {
       assertThatThrownBy(() -> other.page(2, cursor)).isInstanceOf(InvalidCursorException.class);
     }
+    assertThat(users.find(oslo).page(2, "").items()).map(User::id).containsExactly(0, 2);
     List<String> damaged =
         new ArrayList<>(List.of(" ", "%zz", cursor + "A", cursor + "=", cursor.substring(1)));
     for (int at = 0; at < cursor.length(); at++) {
-      damaged.add(cursor.substring(0, at));
+      damaged.add(cursor.substring(0, Math.max(1, at)));
       damaged.add(
           new StringBuilder(cursor)
               .replace(at, at + 1, cursor.charAt(at) == 'A' ? "B" : "A")
