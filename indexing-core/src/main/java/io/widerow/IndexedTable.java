@@ -8,6 +8,7 @@ import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.PreparedFind;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.maintenance.Maintenance;
 import io.widerow.query.Condition;
@@ -126,13 +127,22 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   public Optional<T> get(Object... key) {
-    return Futures.await(() -> getAsync(key));
+    return entityOf(Futures.await(() -> read(key)));
   }
 
   public CompletionStage<Optional<T>> getAsync(Object... key) {
-    return Futures.call(() -> engine.get(engine.shape().key(key), mapping.columns()))
-        .thenApply(
-            state -> state.exists() ? Optional.of(mapping.read(state.cells())) : Optional.empty());
+    // A mapper of the application's may block, which a driver thread must not.
+    return mapping.callsApplication()
+        ? read(key).thenApplyAsync(this::entityOf, Futures.THREADS)
+        : read(key).thenApply(this::entityOf);
+  }
+
+  private CompletableFuture<EntityState> read(Object[] key) {
+    return Futures.call(() -> engine.get(engine.shape().key(key), mapping.columns()));
+  }
+
+  private Optional<T> entityOf(EntityState state) {
+    return state.exists() ? Optional.of(mapping.read(state.cells())) : Optional.empty();
   }
 
   /** Starts a query. Nothing is read until a method of the result asks for it. */

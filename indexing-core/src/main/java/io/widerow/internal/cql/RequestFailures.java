@@ -55,6 +55,12 @@ final class RequestFailures {
         failure);
   }
 
+  /** Nothing was sent, and a retry would fare no better. */
+  RequestFailedException ofClosedSession() {
+    return failed(
+        Reason.REJECTED, "the session is closed; close tables before their session", null);
+  }
+
   RequestFailedException ofEndlessPages() {
     return failed(Reason.REJECTED, "the server's next page starts where its last one did", null);
   }

@@ -329,6 +329,9 @@ public final class Requests {
 
   private CompletableFuture<AsyncResultSet> send(
       Statement<?> statement, boolean severalPartitions) {
+    if (session.isClosed()) {
+      return failedFuture(failures.ofClosedSession());
+    }
     CompletableFuture<AsyncResultSet> result = new CompletableFuture<>();
     Futures.onDone(
         Futures.call(() -> session.executeAsync(statement).toCompletableFuture()),

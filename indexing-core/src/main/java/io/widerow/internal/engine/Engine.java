@@ -31,6 +31,7 @@ public final class Engine implements QuerySource {
   private final Requests requests;
   private final TtlLimit ttlLimit;
   private final Writer writer;
+  private final OutdatedUniqueCheck outdatedUnique;
   private final Finder finder;
   private final TableMaintenance maintenance;
   private final Shutdown shutdown;
@@ -42,6 +43,7 @@ public final class Engine implements QuerySource {
       LongSupplier timestamps,
       Requests requests,
       Writer writer,
+      OutdatedUniqueCheck outdatedUnique,
       Finder finder,
       TableMaintenance maintenance,
       Shutdown shutdown) {
@@ -52,6 +54,7 @@ public final class Engine implements QuerySource {
     this.requests = requests;
     this.ttlLimit = new TtlLimit(requests);
     this.writer = writer;
+    this.outdatedUnique = outdatedUnique;
     this.finder = finder;
     this.maintenance = maintenance;
     this.shutdown = shutdown;
@@ -71,7 +74,11 @@ public final class Engine implements QuerySource {
     return operations.write(
         operation,
         change.bytes(),
-        () -> ttlLimit.checking(change.ttl(), () -> writer.write(change, timestamp)));
+        () ->
+            outdatedUnique.before(
+                List.of(change),
+                timestamp,
+                () -> ttlLimit.checking(change.ttl(), () -> writer.write(change, timestamp))));
   }
 
   /** All deletes have one timestamp, as the one CQL statement would. Gives how many there were. */
@@ -109,11 +116,11 @@ public final class Engine implements QuerySource {
   }
 
   public CompletableFuture<Void> flush() {
-    return writer.flush();
+    return outdatedUnique.flush();
   }
 
   public void close() {
-    shutdown.run();
+    shutdown.run(this::flush);
   }
 
   @Override

@@ -6,24 +6,23 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.Lease;
-import io.widerow.internal.write.Writer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Closes a table: it waits for the writes under way for as long as Cassandra acknowledges them. */
-record Shutdown(
-    String table, CqlSession session, Operations operations, Writer writer, Lease lease) {
+record Shutdown(String table, CqlSession session, Operations operations, Lease lease) {
   private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
   private static final Duration MAX_STALL = Duration.ofSeconds(20);
   private static final Duration POLL = Duration.ofMillis(500);
   private static final Duration MAX_RELEASE_WAIT = Duration.ofSeconds(2);
 
-  void run() {
+  void run(Supplier<CompletableFuture<Void>> flush) {
     operations.close();
-    if (drain()) {
+    if (drain(flush.get())) {
       completesWithin(lease.release(), MAX_RELEASE_WAIT);
       return;
     }
@@ -38,8 +37,7 @@ record Shutdown(
     lease.abandon();
   }
 
-  private boolean drain() {
-    CompletableFuture<Void> drained = writer.flush();
+  private boolean drain(CompletableFuture<Void> drained) {
     Stopwatch stalled = Stopwatch.createStarted();
     long acknowledged = operations.acknowledgedWrites();
     while (!completesWithin(drained, POLL)) {

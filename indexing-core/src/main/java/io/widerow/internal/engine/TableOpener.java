@@ -101,10 +101,11 @@ public final class TableOpener {
             timestamps,
             requests,
             writer,
+            new OutdatedUniqueCheck(listing, lease, requests, writer),
             finder,
             new TableMaintenance(
                 shape, operations, catalog, lease, requests, wiring.ddl, context, writer),
-            new Shutdown(shape().toString(), requests.session(), operations, writer, lease));
+            new Shutdown(shape().toString(), requests.session(), operations, lease));
     try {
       Futures.await(lease::start);
       if (writable && listing.fence() != 0) {

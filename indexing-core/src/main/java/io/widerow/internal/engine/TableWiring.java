@@ -8,6 +8,7 @@ import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.CqlStore;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.Requests;
+import io.widerow.internal.cql.SupportedServers;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Store;
@@ -33,6 +34,7 @@ final class TableWiring {
 
   TableWiring(CqlSession session, Options chosen, Supplier<TableShape> shape, boolean hasEntities) {
     this.hasEntities = hasEntities;
+    SupportedServers.check(session);
     this.shape = shape;
     options = chosen.toBuilder().listener(new GuardedListener(chosen.listener())).build();
     Environment environment = Environment.system(options.clock());

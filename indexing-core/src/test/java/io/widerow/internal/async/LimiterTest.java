@@ -16,6 +16,23 @@ class LimiterTest {
   private final CompletableFuture<Void> gate = new CompletableFuture<>();
 
   @Test
+  void aHeavyTaskWaitsForEnoughPermitsAndIsNotOvertaken() {
+    Limiter limiter = new Limiter(4, 10);
+    CompletableFuture<Void> first = new CompletableFuture<>();
+    List<String> started = new ArrayList<>();
+
+    Futures.onDone(limiter.run(2, () -> first), (value, failure) -> {});
+    CompletableFuture<Boolean> heavy =
+        limiter.run(100, () -> completedFuture(started.add("heavy")));
+    CompletableFuture<Boolean> light = limiter.run(1, () -> completedFuture(started.add("light")));
+    assertThat(started).isEmpty();
+    first.complete(null);
+
+    assertThat(started).containsExactly("heavy", "light");
+    assertThat(List.of(heavy, light)).allMatch(CompletableFuture::isDone);
+  }
+
+  @Test
   void tasksPastTheLimitStartInOrderAsPermitsComeBack() {
     Limiter limiter = new Limiter(2, 10);
     List<Integer> started = new ArrayList<>();

@@ -7,20 +7,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import io.widerow.IndexedTable;
+import io.widerow.Widerow;
 import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.WideRows;
+import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.UniqueViolationException;
+import io.widerow.index.IndexState;
 import io.widerow.it.operations.FormatFixture.Item;
 import io.widerow.it.support.Parallel;
 import io.widerow.maintenance.Finding;
 import io.widerow.maintenance.Report;
+import io.widerow.query.Query;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -42,11 +48,72 @@ class FormatFixtureIT {
     checkCollections();
   }
 
+  @Test
+  void aUniqueIndexKeepsItsPromiseUntilItIsRebuilt() throws IOException {
+    load();
+    // An entity of format 1 whose folded key is another today.
+    session.execute("INSERT INTO items (shop, id, email) VALUES ('south', 1, 'Ren\u00e9e')");
+
+    try (IndexedTable<Item> items = FormatFixture.builder(session, Duration.ofHours(1)).open()) {
+      for (String taken : List.of("USER1@example.org", "user7@example.org", "rene\u0301e")) {
+        assertThatThrownBy(() -> setEmail(items, 2, taken))
+            .as(taken)
+            .isInstanceOf(UniqueViolationException.class);
+      }
+      setEmail(items, 1, "REN\u00c9E");
+      setEmail(items, 2, "new@example.org");
+      setEmail(items, 3, "zo\u00eb");
+      assertThatThrownBy(() -> setEmail(items, 4, "NEW@example.org"))
+          .isInstanceOf(UniqueViolationException.class);
+      assertThatThrownBy(() -> setEmail(items, 4, "ZO\u00cb"))
+          .isInstanceOf(UniqueViolationException.class);
+    }
+    try (IndexedTable<Item> items =
+        FormatFixture.builder(session, Duration.ofHours(2)).buildNewIndexes().open()) {
+      assertThat(items.find(where("email").is("rene\u0301e")).count()).isEqualTo(1);
+      assertThat(items.maintenance().list())
+          .hasSameSizeAs(FormatFixture.INDEXES)
+          .allMatch(index -> index.state() == IndexState.READY);
+    }
+  }
+
+  private static void setEmail(IndexedTable<Item> items, int id, String email) {
+    items.update("south", id).set("email", email).execute();
+  }
+
+  @Test
+  void aReaderWorksBeforeTheUpgradeAndTheFirstWriterShutsOutFormatOne() throws IOException {
+    load();
+    Query query = FormatFixture.CASES.get(0).query();
+    String cursor;
+    try (IndexedTable<Item> reader =
+        Widerow.on(session).table(FormatFixture.KEYSPACE, "items", Item.class).openReadOnly()) {
+      cursor = reader.find(query).page(1, cursors().get("wide")).cursor();
+      assertThatThrownBy(() -> reader.find(where("email").is("user1@example.org")).list())
+          .isInstanceOf(IndexNotReadyException.class);
+    }
+    // The lease of a format 1 client: the revision that it relies on, and its milliseconds.
+    session.execute(
+        "UPDATE widerow_state USING TTL 60 SET value = '1 3000' WHERE table_name = 'items' AND topic = 'lease' AND item = 'old'");
+    Stopwatch opening = Stopwatch.createStarted();
+
+    try (IndexedTable<Item> items = FormatFixture.builder(session, Duration.ofHours(1)).open()) {
+      assertThat(opening.elapsed()).isGreaterThan(Duration.ofSeconds(3));
+      // Such a client refuses to renew its view of a catalog that has a later format in it.
+      assertThat(session.execute("SELECT format FROM widerow_catalog WHERE table_name = 'items'"))
+          .allMatch(row -> row.getInt(0) == 2);
+      assertThat(items.find(query).page(9, cursor).items()).containsExactly(FormatFixture.item(2));
+    }
+  }
+
+  private static Map<String, String> cursors() throws IOException {
+    return Splitter.on('\n')
+        .withKeyValueSeparator('=')
+        .split(String.join("\n", lines("cursors.properties")));
+  }
+
   private void checkIndexesAndCursors() throws IOException {
-    Map<String, String> cursors =
-        Splitter.on('\n')
-            .withKeyValueSeparator('=')
-            .split(String.join("\n", lines("cursors.properties")));
+    Map<String, String> cursors = cursors();
 
     try (IndexedTable<Item> items = FormatFixture.builder(session, Duration.ofHours(1)).open()) {
       Report report = items.maintenance().verify();
@@ -56,6 +123,16 @@ class FormatFixtureIT {
           .allMatch(
               finding ->
                   finding.kind() == Finding.Kind.PENDING && finding.entity().contains("\"id\":7"));
+      for (FormatFixture.Case each : FormatFixture.CASES) {
+        if (Set.of("hashed", "prefix", "words").contains(each.name())) {
+          assertThatThrownBy(() -> items.find(each.query()).list())
+              .as(each.name())
+              .isInstanceOf(IndexNotReadyException.class);
+        } else {
+          assertThat(items.find(each.query()).count()).as(each.name()).isEqualTo(each.ids().size());
+        }
+      }
+      assertThat(items.maintenance().upgrade().isClean()).isTrue();
       for (FormatFixture.Case each : FormatFixture.CASES) {
         assertThat(items.find(each.query()).explain().indexes()).startsWith(each.name());
         List<Item> expected = Lists.transform(each.ids(), FormatFixture::item);
