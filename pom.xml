@@ -30,6 +30,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <testcontainers.version>2.0.5</testcontainers.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <doclint>all,-missing</doclint>
+    <doclint.strict>false</doclint.strict>
     <!-- Tests tagged "soak" run only in the profile of that name. -->
     <excludedGroups>soak</excludedGroups>
     <widerow.soak>false</widerow.soak>
@@ -110,6 +112,38 @@
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
         </plugin>
+        <!-- These two run after "package", so that "install" has their jars and a quick build does not wait. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <failOnWarnings>${doclint.strict}</failOnWarnings>
+            <excludePackageNames>io.widerow.internal:io.widerow.internal.*</excludePackageNames>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <legacyMode>true</legacyMode>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
@@ -128,10 +162,13 @@
 
   <profiles>
     <profile>
-      <!-- The formatter check, Error Prone on all code, and NullAway on the source alone. -->
+      <!-- The formatter check, Error Prone on all code, NullAway on the source alone, and doclint. -->
       <id>checks</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <doclint>all</doclint>
+        <!-- Whether missing Javadoc in a public package fails the build. -->
+        <doclint.strict>false</doclint.strict>
       </properties>
       <build>
         <plugins>

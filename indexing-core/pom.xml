@@ -118,37 +118,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
       </plugin>
-      <!-- These two run after "package", so that "install" has their jars and a quick build does not wait. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
-        <version>3.3.1</version>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>jar-no-fork</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.2</version>
-        <configuration>
-          <doclint>all,-missing</doclint>
-          <excludePackageNames>io.widerow.internal.*</excludePackageNames>
-          <detectOfflineLinks>false</detectOfflineLinks>
-          <legacyMode>true</legacyMode>
-          <quiet>true</quiet>
-        </configuration>
-        <executions>
-          <execution>
-            <phase>verify</phase>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

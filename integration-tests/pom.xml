@@ -68,7 +68,7 @@
           <java>
             <includes>
               <include>src/test/java/**/*.java</include>
-              <include>consumer/src/main/java/*.java</include>
+              <include>consumer/src/*/java/*.java</include>
             </includes>
           </java>
         </configuration>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's project: no parent and one dependency. ConsumerIT builds a copy outside the checkout. -->
+<!-- A user's project: no parent, the library and the test kit. ConsumerIT builds a copy outside the checkout. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
@@ -20,6 +20,18 @@
       <artifactId>indexing-core</artifactId>
       <version>${widerow.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.widerow</groupId>
+      <artifactId>indexing-testkit</artifactId>
+      <version>${widerow.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>6.1.3</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -31,6 +43,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.6</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

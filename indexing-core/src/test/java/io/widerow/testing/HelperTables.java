@@ -28,7 +28,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The helper tables of one entity table, read with plain CQL and none of the engine's I/O. */
 public final class HelperTables {
@@ -111,6 +113,17 @@ public final class HelperTables {
       }
     }
     return rows;
+  }
+
+  public List<Long> indexIds() {
+    return indexes().stream().map(BoundIndex::id).toList();
+  }
+
+  /** The number of rows in each partition of the index tables. */
+  public Collection<Long> rowsPerPartition() {
+    return indexRows().stream()
+        .collect(Collectors.groupingBy(row -> row.id().partition(), Collectors.counting()))
+        .values();
   }
 
   /** Every live cell of the ledger. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.widerow.index.IndexState;
 import io.widerow.maintenance.Description;
+import io.widerow.maintenance.DuplicatesException;
 import io.widerow.maintenance.Finding;
 import io.widerow.maintenance.IndexInfo;
 import io.widerow.maintenance.Inspection;
@@ -27,14 +28,14 @@ import picocli.CommandLine.Parameters;
 /** The commands that look after the indexes of a user's table. */
 @Command(
     name = "index",
-    description = "Add, check, mend and drop the indexes of a live table.",
+    description = "Add, check, repair and drop the indexes of a live table.",
     synopsisSubcommandLabel = "COMMAND",
     exitCodeListHeading = "Exit status:%n",
     exitCodeList = {
-      "0:Done, and nothing is amiss.",
+      "0:Done, and nothing is wrong.",
       "1:Failed.",
       "2:Wrong usage.",
-      "3:Done, and something is amiss."
+      "3:Done, and something is wrong."
     },
     subcommands = IndexAddCommand.class)
 final class IndexCommand {
@@ -108,7 +109,7 @@ final class IndexCommand {
 
   @Command(
       description =
-          "Mend indexes, and report what was found. Exits with 3 if an entity is unindexable or a duplicate, which only a change of the entity cures.")
+          "Repair indexes, and report what was found. Exits with 3 if an entity is unindexable or a duplicate, which only a change of the entity fixes.")
   int repair(
       @Mixin TableOptions table,
       @Parameters(index = "1..*", arity = "0..*", paramLabel = "NAME", description = NAMES)
@@ -127,6 +128,25 @@ final class IndexCommand {
     return report.count(Finding.Kind.UNINDEXABLE) + report.count(Finding.Kind.DUPLICATE) == 0
         ? ExitCode.OK
         : Output.FOUND_DAMAGE;
+  }
+
+  @Command(
+      description =
+          "Rebuild the indexes whose keys are of an older storage format or Unicode version. Exits with 3 if a unique index now has duplicates.")
+  int upgrade(@Mixin TableOptions table, @Mixin ScanOptions scan, @Mixin Output output) {
+    Report report =
+        table.write(
+            maintenance -> table.requireIndexes(maintenance, List.of()),
+            maintenance -> {
+              try {
+                return scan.run("Upgrading", maintenance, Maintenance::upgrade);
+              } catch (DuplicatesException e) {
+                System.err.println(e.getMessage());
+                return e.report();
+              }
+            });
+    output.print(report, Output.text(report));
+    return report.isClean() ? ExitCode.OK : Output.FOUND_DAMAGE;
   }
 
   @Command(description = "Drop an index, after asking. The entity table is not touched.")

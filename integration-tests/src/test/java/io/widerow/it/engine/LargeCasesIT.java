@@ -19,7 +19,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -65,10 +64,7 @@ class LargeCasesIT {
     assertThat(ids(users.find(where("city").is("Oslo")).limit(20)))
         .isEqualTo(IntStream.range(0, 20).boxed().toList());
     double mean = count / 16.0;
-    assertThat(
-            tables.helpers().indexRows().stream()
-                .collect(Collectors.groupingBy(row -> row.id().partition(), Collectors.counting()))
-                .values())
+    assertThat(tables.helpers().rowsPerPartition())
         .hasSize(16)
         .allMatch(rows -> Math.abs(rows - mean) < 4 * Math.sqrt(mean));
   }

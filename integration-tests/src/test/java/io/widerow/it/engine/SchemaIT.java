@@ -56,7 +56,7 @@ class SchemaIT {
         .execute(
             "UPDATE widerow_catalog SET format = 99 WHERE table_name = ? AND index_id = ?",
             tables.name(),
-            tables.helpers().indexes().get(0).id());
+            tables.helpers().indexIds().get(0));
     assertThatThrownBy(() -> tables.open(User.class))
         .isInstanceOf(SchemaException.class)
         .hasMessageContainingAll("format 99", "upgrade");

@@ -8,37 +8,54 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds and runs the README's example as a user's project, outside the checkout. */
+/** Builds, runs and tests a user's project, outside the checkout. */
 class ConsumerIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
   private static final String VERSION = System.getProperty("widerow.version");
+  private static final Path MAVEN_BIN = Path.of(System.getProperty("maven.home"), "bin");
 
   @TempDir Path project;
   @TempDir Path repository;
 
+  @BeforeEach
+  void createProject() throws IOException {
+    for (String file :
+        List.of("pom.xml", "src/main/java/QuickStart.java", "src/test/java/UsersTest.java")) {
+      copy(Path.of("consumer", file), project.resolve(file));
+    }
+    installLibrary();
+  }
+
+  @Test
+  void theTestKitFetchesAndStartsItsOwnServerAndKeepsItOffTheClassPath(@TempDir Path cache)
+      throws Exception {
+    maven("-Dwiderow.docker=false", "-Dwiderow.cache=" + cache, "test");
+
+    assertThat(project.resolve("target/surefire-reports/UsersTest.txt"))
+        .content()
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(cache).isDirectoryRecursivelyContaining("glob:**/cassandra-all-*.jar");
+    assertThat(jars())
+        .contains("indexing-testkit-" + VERSION + ".jar")
+        .noneMatch(
+            jar ->
+                jar.matches(
+                    "(cassandra-|picocli|logback|log4j|slf4j-(?!api)|indexing-examples).*"));
+  }
+
   @Test
   void theLibraryAloneRunsTheQuickStartAndBringsNoServerOrTestJars() throws Exception {
-    copy(Path.of("consumer/pom.xml"), project.resolve("pom.xml"));
-    copy(ReadmeTest.QUICK_START, project.resolve("src/main/java/QuickStart.java"));
-    installLibrary();
-
-    run(
-        Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
-        "-B",
-        "-q",
-        "-Dmaven.repo.local=" + repository,
-        "-Dwiderow.version=" + VERSION,
-        "-Dmdep.outputFile=classpath",
-        "compile",
-        "dependency:build-classpath");
+    maven("-DincludeScope=runtime", "compile");
     String classPath = Files.readString(project.resolve("classpath"));
     List<String> output =
         run(
@@ -57,15 +74,35 @@ class ConsumerIT {
             "[User[id=1, email=ana@example.com, city=Recife, age=31]]",
             "[User[id=2, email=bob@example.com, city=Recife, age=45]]",
             "[User[id=1, email=ana@example.com, city=Recife, age=31]]");
-    assertThat(
-            Splitter.on(File.pathSeparator)
-                .splitToStream(classPath)
-                .map(jar -> Path.of(jar).getFileName().toString()))
+    assertThat(jars())
         .contains("indexing-core-" + VERSION + ".jar")
         .anyMatch(jar -> jar.startsWith("java-driver-core-4."))
         .noneMatch(
             jar ->
                 jar.matches("(cassandra-all|cassandra-driver|testcontainers|junit|micrometer).*"));
+  }
+
+  /** Runs a build, and writes its class path to a file. */
+  private void maven(String... arguments) throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                MAVEN_BIN.resolve("mvn").toString(),
+                "-B",
+                "-q",
+                "-Dmaven.repo.local=" + repository,
+                "-Dwiderow.version=" + VERSION,
+                "-Dmdep.outputFile=classpath"));
+    command.addAll(List.of(arguments));
+    command.add("dependency:build-classpath");
+    run(command.toArray(String[]::new));
+  }
+
+  private List<String> jars() throws IOException {
+    return Splitter.on(File.pathSeparator)
+        .splitToStream(Files.readString(project.resolve("classpath")))
+        .map(jar -> Path.of(jar).getFileName().toString())
+        .toList();
   }
 
   @AfterEach
@@ -88,6 +125,8 @@ class ConsumerIT {
     install("../pom.xml", "widerow-parent", "pom");
     install("../indexing-core/pom.xml", "indexing-core", "pom");
     install("../indexing-core/target/indexing-core-" + VERSION + ".jar", "indexing-core", "jar");
+    install("testkit/pom.xml", "indexing-testkit", "pom");
+    install("testkit/target/indexing-testkit-" + VERSION + ".jar", "indexing-testkit", "jar");
   }
 
   private void install(String file, String artifact, String type) throws IOException {
@@ -118,6 +157,13 @@ class ConsumerIT {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
+    builder
+        .environment()
+        .merge("PATH", MAVEN_BIN.toString(), (path, maven) -> maven + File.pathSeparator + path);
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("WIDEROW_CASSANDRA_JARS", "WIDEROW_CONTACT_POINT"));
     Process process = builder.start();
     try {
       assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("%s ended", command[0]).isTrue();

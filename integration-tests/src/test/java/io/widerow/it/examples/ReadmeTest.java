@@ -20,11 +20,9 @@ class ReadmeTest {
   }
 
   @Test
-  void theClustersPageShowsTheContainerTestThatIsRun() throws IOException {
-    String source = read(Path.of("src/test/java/io/widerow/it/cluster/OwnContainerIT.java"));
-
-    assertThat(blocksDeclaring("OwnContainerIT", "../docs/clusters.md"))
-        .containsOnly(source.substring(source.indexOf("class OwnContainerIT")));
+  void theClustersPageShowsTheTestThatIsRun() throws IOException {
+    assertThat(blocksDeclaring("UsersTest", "../docs/clusters.md"))
+        .containsOnly(read(Path.of("consumer/src/test/java/UsersTest.java")));
   }
 
   private static List<String> blocksDeclaring(String name, String page) throws IOException {

@@ -2,6 +2,7 @@ package io.widerow.it.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.widerow.it.support.ChildProcess;
@@ -73,6 +74,34 @@ class CommandLineIT {
     }
     assertThat(people.tables()).doesNotContain(people.name + "_idx_by_city");
     assertThat(people.scan()).hasSize(9);
+  }
+
+  @Test
+  void anIndexWithKeysOfAnOlderUnicodeAnswersAgainAfterAnUpgrade() throws IOException {
+    people.fill(10).close();
+    json(index("add", "folded", "--on=name:ignore-case", "--json").run(), 0);
+    for (Row row :
+        keyspace
+            .session()
+            .execute(
+                "SELECT index_id, details FROM widerow_catalog WHERE table_name = ?",
+                people.name)) {
+      keyspace
+          .session()
+          .execute(
+              "UPDATE widerow_catalog SET details = ? WHERE table_name = ? AND index_id = ?",
+              row.getString(1).replaceFirst("\"unicode\":\\d+", "\"unicode\":0"),
+              people.name,
+              row.getLong(0));
+    }
+    Launch find =
+        ChildProcess.examples(
+            "find", people.qualified(), "name=NAME5", "--contact-point", keyspace.contactPoint());
+    assertFails(find, "Index folded");
+
+    json(index("upgrade", "--json").run(), 0);
+
+    assertThat(find.run().stdout()).contains("\"name5\"").hasLineCount(1);
   }
 
   @Test

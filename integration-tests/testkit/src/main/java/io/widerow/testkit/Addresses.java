@@ -14,6 +14,8 @@ public final class Addresses {
   /**
    * Parses and resolves a contact point.
    *
+   * @param text a host, with a port unless it is 9042
+   * @return the resolved address
    * @throws ClusterException if it is malformed or its host is unknown
    */
   public static InetSocketAddress parse(String text) {
@@ -33,10 +35,22 @@ public final class Addresses {
     return address;
   }
 
+  /**
+   * Writes a contact point as {@link #parse} reads it.
+   *
+   * @param address the address
+   * @return {@code HOST:PORT}
+   */
   public static String format(InetSocketAddress address) {
     return HostAndPort.fromParts(address.getHostString(), address.getPort()).toString();
   }
 
+  /**
+   * Writes several contact points.
+   *
+   * @param addresses the addresses
+   * @return {@code HOST:PORT} of each, separated by commas
+   */
   public static String format(List<InetSocketAddress> addresses) {
     return addresses.stream().map(Addresses::format).collect(Collectors.joining(","));
   }

@@ -30,8 +30,11 @@ public final class ChildJvmCluster implements Cluster {
   }
 
   /**
-   * Returns once every node serves CQL and sees the others.
+   * Starts a cluster, and returns once every node serves CQL and sees the others. Outside Widerow's
+   * checkout, the first start has Maven fetch the server.
    *
+   * @param spec what the cluster should be like
+   * @return the cluster, which the caller closes
    * @throws ClusterException if it does not start; nothing is left behind
    */
   public static ChildJvmCluster start(ClusterSpec spec) {
@@ -47,6 +50,11 @@ public final class ChildJvmCluster implements Cluster {
     }
   }
 
+  /**
+   * The nodes, to kill, pause and restart.
+   *
+   * @return those of the first data centre, then those of the second
+   */
   public List<ChildNode> nodes() {
     return List.copyOf(nodes);
   }
@@ -66,7 +74,11 @@ public final class ChildJvmCluster implements Cluster {
     return ExistingCluster.at(addresses(index));
   }
 
-  /** The temporary directory that holds every node's files. */
+  /**
+   * Where the nodes keep their files.
+   *
+   * @return a temporary directory
+   */
   public Path directory() {
     return directory;
   }
@@ -74,6 +86,10 @@ public final class ChildJvmCluster implements Cluster {
   /**
    * Kills a node unless it is dead, and starts it again on its data. If the others are alive, waits
    * until all see each other, so resume a paused node first.
+   *
+   * @param node one of {@link #nodes()}
+   * @throws ClusterException if the cluster's tuning is {@link Tuning#QUICK}, or the node does not
+   *     start
    */
   public void restart(ChildNode node) {
     if (spec.tuning() == Tuning.QUICK) {
@@ -85,12 +101,24 @@ public final class ChildJvmCluster implements Cluster {
     }
   }
 
-  /** Writes a keyspace's memtables to disk on every node. */
+  /**
+   * Writes a keyspace's memtables to disk on every node.
+   *
+   * @param keyspace the keyspace
+   * @throws ClusterException if a node is down
+   */
   public void flush(String keyspace) {
     nodes.forEach(node -> node.flush(keyspace));
   }
 
-  /** The bytes that a table and its native indexes take on all nodes. {@link #flush} first. */
+  /**
+   * Measures a table and its native indexes on disk. Call {@link #flush} first.
+   *
+   * @param keyspace the table's keyspace
+   * @param table the table
+   * @return the bytes on all nodes
+   * @throws ClusterException if there is no such table
+   */
   public long tableBytes(String keyspace, String table) {
     return nodes.stream().mapToLong(node -> node.tableBytes(keyspace, table)).sum();
   }

@@ -35,21 +35,38 @@ public final class ChildNode {
     this.process = launch(command, directory, reaper);
   }
 
-  /** Where it serves CQL. */
+  /**
+   * Where the node serves CQL.
+   *
+   * @return an address on loopback
+   */
   public InetSocketAddress address() {
     return address;
   }
 
-  /** The id of its latest process. */
+  /**
+   * Identifies the node's latest process.
+   *
+   * @return the process id
+   */
   public long pid() {
     return process.pid();
   }
 
+  /**
+   * Whether the node's process exists.
+   *
+   * @return true also while it is paused
+   */
   public boolean isAlive() {
     return process.isAlive();
   }
 
-  /** The server's warnings and errors. */
+  /**
+   * The server's warnings and errors.
+   *
+   * @return a file that is deleted when the cluster is closed
+   */
   public Path log() {
     return directory.log();
   }
@@ -59,12 +76,20 @@ public final class ChildNode {
     process.destroyForcibly().onExit().join();
   }
 
-  /** Sends SIGSTOP: connections stay open and nothing is answered. */
+  /**
+   * Sends SIGSTOP: connections stay open and nothing is answered.
+   *
+   * @throws ClusterException if the node is not running
+   */
   public void pause() {
     signal("STOP");
   }
 
-  /** Sends SIGCONT. */
+  /**
+   * Sends SIGCONT, which ends a pause.
+   *
+   * @throws ClusterException if the node is not running
+   */
   public void resume() {
     signal("CONT");
   }

@@ -12,8 +12,11 @@ import java.util.stream.Collectors;
 public interface Cluster extends AutoCloseable {
 
   /**
-   * Starts a throw-away cluster: in containers if Docker answers, otherwise in child JVMs.
+   * Starts a throw-away cluster: in containers if Docker answers, otherwise in child JVMs. Two data
+   * centres always run in child JVMs.
    *
+   * @param spec what the cluster should be like
+   * @return the cluster, which the caller closes
    * @throws ClusterException if it does not start
    */
   static Cluster start(ClusterSpec spec) {
@@ -35,26 +38,51 @@ public interface Cluster extends AutoCloseable {
     return SharedClusters.get(spec);
   }
 
+  /**
+   * Where clients connect.
+   *
+   * @return the CQL addresses of the local data centre's nodes
+   */
   List<InetSocketAddress> contactPoints();
 
+  /**
+   * The data centre that this cluster's sessions use.
+   *
+   * @return its name
+   */
   String localDatacenter();
 
-  /** The data centres in which {@link #createKeyspace} puts replicas. */
+  /**
+   * The data centres in which {@link #createKeyspace} puts replicas.
+   *
+   * @return all of a throw-away cluster, and only the local one of a cluster that was already
+   *     running
+   */
   default List<String> datacenters() {
     return List.of(localDatacenter());
   }
 
-  /** The number of nodes in the local data centre, up or down. */
+  /**
+   * The size of the local data centre.
+   *
+   * @return its nodes, up or down
+   */
   int nodeCount();
 
-  /** Says in one line what this cluster is and which way it runs. */
+  /**
+   * Says what this cluster is and which way it runs.
+   *
+   * @return one line
+   */
   String description();
 
   /**
-   * Makes a builder ready to connect to this cluster, and returns it.
+   * Points a builder at this cluster, with timeouts that suit a small machine.
    *
+   * @param builder the builder to change
    * @param settings driver settings that override all others, as they would be written inside the
    *     driver's {@code datastax-java-driver} block
+   * @return the same builder
    */
   default CqlSessionBuilder configure(CqlSessionBuilder builder, String settings) {
     return builder
@@ -63,23 +91,41 @@ public interface Cluster extends AutoCloseable {
         .withLocalDatacenter(localDatacenter());
   }
 
-  /** A new builder, as {@link #configure} leaves it. */
+  /**
+   * Makes a builder that is {@linkplain #configure configured} for this cluster.
+   *
+   * @param settings driver settings that override all others, as they would be written inside the
+   *     driver's {@code datastax-java-driver} block
+   * @return a new builder
+   */
   default CqlSessionBuilder sessionBuilder(String settings) {
     return configure(CqlSession.builder(), settings);
   }
 
+  /**
+   * Makes a builder that is {@linkplain #configure configured} for this cluster.
+   *
+   * @return a new builder
+   */
   default CqlSessionBuilder sessionBuilder() {
     return sessionBuilder("");
   }
 
-  /** Opens a session, which the caller closes. */
+  /**
+   * Opens a session.
+   *
+   * @return the session, which the caller closes
+   */
   default CqlSession connect() {
     return sessionBuilder().build();
   }
 
   /**
-   * Creates a keyspace unless it exists, with a replica on each local node up to three, and waits
-   * until every node has it. The name is taken as it is, case included.
+   * Creates a keyspace unless it exists, and waits until every node has it. It gets a replica on
+   * each node, up to three, in each of {@link #datacenters()}.
+   *
+   * @param session a session on this cluster
+   * @param name taken as it is, case included
    */
   default void createKeyspace(CqlSession session, String name) {
     String replicas =
@@ -92,7 +138,13 @@ public interface Cluster extends AutoCloseable {
     awaitSchema(session);
   }
 
-  /** Waits until every reachable node has the same schema: on a busy cluster DDL returns sooner. */
+  /**
+   * Waits until every reachable node has the same schema. On a busy cluster, DDL returns before
+   * that.
+   *
+   * @param session a session on this cluster
+   * @throws ClusterException if they do not agree within four minutes
+   */
   default void awaitSchema(CqlSession session) {
     Readiness.awaitSchema(session);
   }

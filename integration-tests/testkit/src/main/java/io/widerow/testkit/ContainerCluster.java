@@ -33,7 +33,11 @@ public final class ContainerCluster implements Cluster {
     this.spec = spec;
   }
 
-  /** Whether Testcontainers finds a Docker engine. With {@code WIDEROW_DOCKER=false}, never. */
+  /**
+   * Whether Testcontainers finds a Docker engine.
+   *
+   * @return always false with {@code WIDEROW_DOCKER=false}
+   */
   public static boolean dockerAnswers() {
     try {
       return !Overrides.DOCKER.value().orElse("").equalsIgnoreCase("false")
@@ -44,7 +48,11 @@ public final class ContainerCluster implements Cluster {
     }
   }
 
-  /** {@code WIDEROW_CASSANDRA_IMAGE}, or else the official image of the version built with. */
+  /**
+   * The image that containers run.
+   *
+   * @return {@code WIDEROW_CASSANDRA_IMAGE}, or else the official image of the chosen version
+   */
   public static DockerImageName image() {
     return DockerImageName.parse(
             Overrides.IMAGE.value().orElse("cassandra:" + ServerJars.wantedVersion()))
@@ -52,8 +60,10 @@ public final class ContainerCluster implements Cluster {
   }
 
   /**
-   * Returns once every node serves CQL and sees the others.
+   * Starts a cluster, and returns once every node serves CQL and sees the others.
    *
+   * @param spec what the cluster should be like, in one data centre
+   * @return the cluster, which the caller closes
    * @throws ClusterException if it does not start; nothing is left behind
    */
   public static ContainerCluster start(ClusterSpec spec) {

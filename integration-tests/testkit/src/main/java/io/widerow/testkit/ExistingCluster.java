@@ -40,18 +40,25 @@ public final class ExistingCluster implements Cluster {
     this.localNodes = discover(access);
   }
 
-  /** Like {@link #reach}, with no file and the data centre of the contact points. */
+  /**
+   * Like {@link #reach}, with no file and the data centre of the contact points.
+   *
+   * @param contactPoints at least one node
+   * @return the cluster
+   * @throws ClusterException if it cannot be reached
+   */
   public static ExistingCluster at(List<InetSocketAddress> contactPoints) {
     return reach(contactPoints, null, null);
   }
 
   /**
-   * Connects once, to learn the cluster's shape.
+   * Connects once, to learn the cluster's nodes.
    *
    * @param contactPoints if empty, those of the file
    * @param datacenter if null, that of the file, or else that of the contact points
    * @param driverConfig the driver's own configuration file, for authentication, TLS and the rest
-   * @throws ClusterException if the file is wrong or the cluster does not let us in
+   * @return the cluster
+   * @throws ClusterException if the file is wrong or the cluster refuses the connection
    */
   public static ExistingCluster reach(
       List<InetSocketAddress> contactPoints,

@@ -9,14 +9,20 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Leads the driver from the address that a container announces to the port that Docker publishes
- * for it: outside Linux the former cannot be reached. Public only for the driver to create it.
+ * Translates the address that a container announces to the port that Docker publishes for it,
+ * because outside Linux the former cannot be reached. It is public only so that the driver can
+ * create it.
  */
 public final class PublishedPorts implements AddressTranslator {
   private static final DriverOption ROUTES = () -> "advanced.address-translator.routes";
 
   private final List<String> routes;
 
+  /**
+   * Called by the driver.
+   *
+   * @param context gives the routes, from the driver's configuration
+   */
   public PublishedPorts(DriverContext context) {
     routes = context.getConfig().getDefaultProfile().getStringList(ROUTES);
   }
