@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
+import io.widerow.examples.json.JsonErrors;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,11 +81,9 @@ public final class CitiesFile {
     if (error instanceof JsonEOFException) {
       return UNFINISHED;
     } else if (error instanceof StreamConstraintsException limit) {
-      return limit.getOriginalMessage().replaceAll(", from `.*`", "");
+      return JsonErrors.cause(limit);
     } else if (error instanceof JsonProcessingException json) {
-      // Without the parser's advice to programmers.
-      return "not valid JSON in UTF-8: "
-          + json.getOriginalMessage().replaceAll("(: enable `| \\(for \\w+ starting at).*", "");
+      return "not valid JSON in UTF-8: " + JsonErrors.cause(json);
     } else if (error instanceof ZipException || error instanceof EOFException) {
       return "the name ends in .gz, but the data is not gzip, is damaged or is cut short";
     }

@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.widerow.IndexedTable;
-import io.widerow.examples.cities.Census;
 import io.widerow.examples.cities.CitiesFile;
 import io.widerow.examples.cities.City;
 import io.widerow.examples.cities.CityIndexes;
 import io.widerow.examples.cities.CityIndexes.Place;
 import io.widerow.examples.cities.CityIndexes.Question;
+import io.widerow.examples.cities.FileSummary;
 import io.widerow.testkit.Cluster;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,12 +44,12 @@ final class CitiesCommand implements Runnable {
 
   @Override
   public void run() {
-    Census census = Census.of(file);
-    census.warnings().forEach(warning -> System.err.println("warning: " + warning));
+    FileSummary summary = FileSummary.of(file);
+    summary.warnings().forEach(warning -> System.err.println("warning: " + warning));
     try (Cluster cluster = clusterOptions.open();
         ScratchKeyspace keyspace = new ScratchKeyspace(cluster, "cities", keep);
         IndexedTable<City> cities = CityIndexes.create(keyspace.session(), keyspace.name())) {
-      load(cities, census.lines());
+      load(cities, summary.lines());
       CityIndexes.questions(cities).forEach(json ? CitiesCommand::printIds : CitiesCommand::print);
     }
   }

@@ -1,6 +1,6 @@
 package io.widerow.examples.cli;
 
-/** A failure that the user can mend. Its message is all that they are shown. */
+/** A failure that the user can fix. Its message is all that they are shown. */
 public final class CommandException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

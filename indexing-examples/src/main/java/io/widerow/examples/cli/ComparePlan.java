@@ -37,16 +37,26 @@ final class ComparePlan {
   private ComparePlan() {}
 
   static void addTo(Comparison comparison, Path file, int defaultLimit) {
-    JsonNode plan = JsonFile.read(file);
+    try {
+      addTo(comparison, JsonFile.read(file), defaultLimit);
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new CommandException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static void addTo(Comparison comparison, JsonNode plan, int defaultLimit) {
     checkFields(plan, "The plan", List.of("indexes", "queries"));
-    plan.path("indexes").forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
-    for (JsonNode query : plan.path("queries")) {
+    oneOrMany(plan.path("indexes"))
+        .forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
+    for (JsonNode query : oneOrMany(plan.path("queries")).toList()) {
       checkFields(query, "A query", List.of("name", "where", "orderBy", "limit"));
       checkArgument(
           query.hasNonNull("name") && query.hasNonNull("where"),
           "Each query needs \"name\" and \"where\"");
+      JsonNode limit = query.path("limit");
       checkArgument(
-          !query.has("limit") || query.path("limit").isInt(), "\"limit\" must be a whole number");
+          limit.isMissingNode() || (limit.canConvertToExactIntegral() && limit.canConvertToInt()),
+          "\"limit\" must be a whole number");
       KeyPart[] order =
           oneOrMany(query.path("orderBy"))
               .map(JsonNode::asText)
@@ -59,7 +69,7 @@ final class ComparePlan {
           oneOrMany(query.path("where"))
               .map(where -> Query.of(condition(where)).orderBy(order))
               .toList(),
-          query.path("limit").asInt(defaultLimit));
+          limit.asInt(defaultLimit));
     }
   }
 

@@ -182,7 +182,7 @@ final class IndexCommand {
     output.print(Map.of("dropped", dropped), "dropped " + dropped);
   }
 
-  /** A scheduled check of nothing must not pass. */
+  /** Fails if there is nothing to check, so that a scheduled job does not report success. */
   private static void requireReady(TableOptions table, Maintenance maintenance) {
     if (maintenance.list().stream().noneMatch(index -> index.state() == IndexState.READY)) {
       throw new CommandException(table.name + " has no index that is ready");

@@ -99,7 +99,7 @@ record JmxStorage(List<InetSocketAddress> nodes) implements Storage {
         });
   }
 
-  /** Fails now, and not after a long load. */
+  /** Tries the connections first, so that a wrong address does not fail after a long load. */
   void checkReachable() {
     sum(node -> node.getMBeanCount());
   }

@@ -6,13 +6,11 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.google.common.collect.ImmutableMap;
+import io.widerow.examples.json.JsonErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Reads a small JSON file that a user wrote. */
 final class JsonFile {
@@ -24,16 +22,6 @@ final class JsonFile {
               DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
-
-  // Jackson tells these mistakes apart only by its messages, which are written for programmers.
-  private static final ImmutableMap<String, String> MISTAKES =
-      ImmutableMap.of(
-          "character \\('[/#]'", "it has a comment",
-          "character \\('[}\\]]'.*(start field name|expected a value)",
-              "it has a comma after the last item",
-          "character \\('''|start field name", "a name or a text needs straight double quotes",
-          "^Unexpected end-of-input", "it ends too early",
-          "^Trailing token", "it goes on after its first value");
 
   private JsonFile() {}
 
@@ -49,7 +37,7 @@ final class JsonFile {
               + " is not JSON"
               + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
               + ": "
-              + cause(e),
+              + JsonErrors.cause(e),
           e);
     } catch (IOException e) {
       throw new CommandException(
@@ -59,14 +47,5 @@ final class JsonFile {
               + (e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()),
           e);
     }
-  }
-
-  private static String cause(JsonProcessingException failure) {
-    String message = failure.getOriginalMessage();
-    return MISTAKES.entrySet().stream()
-        .filter(mistake -> Pattern.compile(mistake.getKey()).matcher(message).find())
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .orElse(message.replaceAll(": enable `.*|, from `.*`", ""));
   }
 }

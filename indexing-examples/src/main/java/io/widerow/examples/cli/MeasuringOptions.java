@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 
 /** The options that {@code compare} and {@code bench} share. */
 final class MeasuringOptions {
-  /** Room for the 512 writes that a bulk load has in flight, on both sides alike. */
+  /** Lets the driver carry the 512 writes that a bulk load has in flight, for every contender. */
   static final String DRIVER_SETTINGS = "advanced.connection.max-requests-per-connection = 2048";
 
   @Option(names = "--concurrency", paramLabel = "N", description = "Operations in flight.")
@@ -64,7 +64,7 @@ final class MeasuringOptions {
     return storage;
   }
 
-  /** The library refuses a bad setting with an exception that is otherwise a sign of a bug. */
+  /** Reports a setting that the library refuses as the user's mistake, without a stack trace. */
   static <T> T checked(Supplier<T> settings) {
     try {
       return settings.get();

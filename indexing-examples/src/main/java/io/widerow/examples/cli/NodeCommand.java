@@ -59,7 +59,7 @@ final class NodeCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  /** What lets {@code bench} and {@code compare} flush these nodes. */
+  /** The option with which {@code bench} and {@code compare} can flush these nodes. */
   private String jmxOption(Cluster cluster) {
     if (!throughput || !(cluster instanceof ChildJvmCluster)) {
       return "";

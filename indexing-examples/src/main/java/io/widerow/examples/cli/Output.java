@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 
 /** Prints a command's result, as text or as one line of JSON. */
 final class Output {
-  /** The exit status of a command that ran to its end and found something amiss. */
+  /** The exit status of a command that ran to its end and found something wrong. */
   static final int FOUND_DAMAGE = 3;
 
   private static final ObjectMapper JSON =

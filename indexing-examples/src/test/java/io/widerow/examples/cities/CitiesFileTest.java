@@ -52,7 +52,7 @@ class CitiesFileTest {
     assertThat(read("a.jsonl", CLEAN.getBytes(UTF_16))).isEqualTo(CITIES);
     assertThat(read("A.JSONL.GZ", gzip(CLEAN))).isEqualTo(CITIES);
     assertThat(read("empty.jsonl", new byte[0])).isEmpty();
-    assertThat(Census.of(folder.resolve("empty.jsonl")).warnings())
+    assertThat(FileSummary.of(folder.resolve("empty.jsonl")).warnings())
         .containsExactly("the file holds no places");
   }
 
@@ -64,7 +64,8 @@ class CitiesFileTest {
           {"id":1                          | the line ends before its JSON object does
           {"id":1,                         | the line ends before its JSON object does
           {"id":1,"name":"Os               | not valid JSON
-          {"id":1,}                        | not valid JSON
+          {"id":1,}                        | a comma after the last item
+          // a place                       | it has a comment
           {"id":1} x                       | not valid JSON
           id,name                          | not valid JSON
           {"id":1,"id":2}                  | Duplicate field 'id'

@@ -32,14 +32,14 @@ class CommandsIT {
           .session()
           .execute("INSERT INTO users (id, city, age) VALUES (?, ?, ?)", id, "c" + id % 3, id);
     }
-    // With a byte order mark, as some editors save it.
+    // With a byte order mark, one index in place of a list, and a whole number with a point.
     Path plan =
         Files.writeString(
             directory.resolve("plan.json"),
             "\uFEFF"
                 + """
-        {"indexes": [{"name": "by_age", "parts": ["age"]}],
-         "queries": [{"name": "<adults>", "where": {"age": {"atLeast": 18}}, "orderBy": "-age", "limit": 5}]}
+        {"indexes": {"name": "by_age", "parts": ["age"]},
+         "queries": [{"name": "<adults>", "where": {"age": {"atLeast": 18}}, "orderBy": "-age", "limit": 5.0}]}
         """);
     Path page = directory.resolve("report.html");
 

@@ -30,7 +30,11 @@ class ConsumerIT {
   @BeforeEach
   void createProject() throws IOException {
     for (String file :
-        List.of("pom.xml", "src/main/java/QuickStart.java", "src/test/java/UsersTest.java")) {
+        List.of(
+            "pom.xml",
+            "src/main/java/QuickStart.java",
+            "src/test/java/UsersTest.java",
+            "src/test/java/FreshKeyspaceTest.java")) {
       copy(Path.of("consumer", file), project.resolve(file));
     }
     installLibrary();
@@ -44,6 +48,8 @@ class ConsumerIT {
     assertThat(project.resolve("target/surefire-reports/UsersTest.txt"))
         .content()
         .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(project.resolve("target/surefire-reports"))
+        .isDirectoryContaining("glob:**/TEST-FreshKeyspaceTest*");
     assertThat(cache).isDirectoryRecursivelyContaining("glob:**/cassandra-all-*.jar");
     assertThat(jars())
         .contains("indexing-testkit-" + VERSION + ".jar")

@@ -8,26 +8,29 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A first pass over a cities file: it finds a malformed line before anything is written. */
-public final class Census {
+/**
+ * The first pass over a cities file, which counts its lines and finds a malformed line before
+ * anything is written.
+ */
+public final class FileSummary {
   private final Multiset<String> gaps = LinkedHashMultiset.create();
   private long lines;
 
-  private Census() {}
+  private FileSummary() {}
 
-  public static Census of(Path file) {
-    Census census = new Census();
+  public static FileSummary of(Path file) {
+    FileSummary summary = new FileSummary();
     try (Stream<City> cities = CitiesFile.read(file)) {
-      cities.forEach(census::count);
+      cities.forEach(summary::count);
     }
-    return census;
+    return summary;
   }
 
   public long lines() {
     return lines;
   }
 
-  /** One for each indexed field that some lines lack: a misspelt field must not pass unseen. */
+  /** A warning for each indexed field that some lines lack, so that a misspelling is noticed. */
   public List<String> warnings() {
     if (lines == 0) {
       return List.of("the file holds no places");

@@ -1,0 +1,2 @@
+/** A Spring Boot application that pages a REST endpoint by cursor. */
+package io.widerow.examples.spring;

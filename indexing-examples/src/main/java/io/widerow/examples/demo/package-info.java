@@ -1,0 +1,2 @@
+/** An example of each index pattern, built with the library. Each is one file. */
+package io.widerow.examples.demo;
