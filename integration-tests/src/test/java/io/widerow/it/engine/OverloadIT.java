@@ -83,22 +83,22 @@ class OverloadIT {
   void aMillionSavesInASmallHeapAreRefusedBeforeItFills() {
     tables.users(User.BY_CITY);
 
-    assertThat(runInSmallHeap(Flood.class)).isEqualTo("refused true, failed 0");
+    assertThat(runInHeapOf(256, Flood.class)).isEqualTo("refused true, failed 0");
   }
 
   @Test
   void aBulkSaveOfLargeEntitiesFitsASmallHeap() {
     tables.users(User.COVERING);
 
-    assertThat(runInSmallHeap(LargeBulkSave.class)).isEqualTo("1100");
+    assertThat(runInHeapOf(128, LargeBulkSave.class)).isEqualTo("1100");
   }
 
-  private String runInSmallHeap(Class<?> main) {
+  private String runInHeapOf(int megabytes, Class<?> main) {
     tables.skipCheck();
     ChildProcess.Result result =
         ChildProcess.mainClass(main, keyspace.name(), tables.name())
             .jvmOptions(
-                "-Xmx256m",
+                "-Xmx" + megabytes + "m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Dwiderow.contactPoint=" + keyspace.contactPoint())
             .run();

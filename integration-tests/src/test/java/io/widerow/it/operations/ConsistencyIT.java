@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.IndexedTable;
 import io.widerow.TableBuilder;
@@ -108,6 +109,9 @@ class ConsistencyIT {
     try (IndexedTable<Account> first = open(east, Options.builder());
         IndexedTable<Account> second = open(west, Options.builder())) {
       assertEachValueGetsOneHolder(first, second);
+      assertThat(levelsInTheWest(() -> second.save(new Account(-1, "ana"))))
+          .contains("QUORUM")
+          .noneMatch(level -> level.startsWith("LOCAL"));
     }
   }
 
@@ -116,6 +120,11 @@ class ConsistencyIT {
     try (IndexedTable<Account> first = open(east, profiles("local", "each"));
         IndexedTable<Account> second = open(west, profiles("local", "each"))) {
       assertEachValueGetsOneHolder(first, second);
+      assertThat(westRequests.during(() -> second.save(new Account(-1, "ana"))))
+          .filteredOn(request -> request.toString().contains(" IF "))
+          .isNotEmpty()
+          .allMatch(
+              request -> request.request().getSerialConsistencyLevel() == ConsistencyLevel.SERIAL);
       second.flush();
 
       assertThat(levelsInTheWest(() -> second.find(where("email").is("0")).list()))
