@@ -21,30 +21,42 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Declares the indexes of a table and opens it. Not thread-safe. */
+/**
+ * Declares the indexes of a table and opens it. Not thread-safe. {@link Widerow} has an example.
+ *
+ * @param <T> the type of an entity
+ */
 public final class TableBuilder<T> {
   private static final Logger LOG = LoggerFactory.getLogger(TableBuilder.class);
 
   private final Supplier<TableOpener> table;
-
   private final Function<TableShape, Mapping<T>> mappings;
   private final Map<String, Index> indexes = new LinkedHashMap<>();
   private boolean builds;
 
   TableBuilder(Supplier<TableOpener> table, Function<TableShape, Mapping<T>> mappings) {
-
     this.table = table;
-
     this.mappings = mappings;
   }
 
   /**
-   * Indexes that the catalog already has are kept up to date, and used, whether declared or not.
+   * Declares indexes. Those that the catalog already has are kept up to date, and used, whether
+   * declared or not.
+   *
+   * @param declared the definitions, in addition to those of earlier calls
+   * @return this builder
+   * @throws IllegalArgumentException if a name is declared twice
    */
   public TableBuilder<T> indexes(Index... declared) {
     return indexes(List.of(declared));
   }
 
+  /**
+   * As {@link #indexes(Index...)}.
+   *
+   * @param declared the definitions
+   * @return this builder
+   */
   public TableBuilder<T> indexes(Collection<Index> declared) {
     declared.forEach(
         index ->
@@ -59,13 +71,20 @@ public final class TableBuilder<T> {
    * Makes {@link #open} build the declared indexes that are not ready, which scans the table and
    * waits for that. Suits small tables; build those of a large one with {@link
    * IndexedTable#maintenance}.
+   *
+   * @return this builder
    */
   public TableBuilder<T> buildNewIndexes() {
     builds = true;
     return this;
   }
 
-  /** The statements that create the helper tables, for a migration tool. Changes nothing. */
+  /**
+   * Gives the CQL of the helper tables, for a migration tool. Blocks, and changes nothing.
+   *
+   * @return the statements that create them
+   * @throws io.widerow.error.SchemaException if the table does not exist or cannot have the indexes
+   */
   public List<String> schemaCql() {
     return table.get().schemaCql(List.copyOf(indexes.values()));
   }
@@ -75,8 +94,11 @@ public final class TableBuilder<T> {
    * the table open and an index is new, for up to a lease. A new index of an empty table is ready
    * at once. On a table with rows it is write-only, and refuses queries, until it has been built.
    *
-   * @throws io.widerow.error.SchemaException if a definition differs from the stored one, or the
-   *     promises cannot hold
+   * @return the open table, to be shared and closed
+   * @throws io.widerow.error.SchemaException if the table does not exist, a definition differs from
+   *     the stored one, or the table, the server or the consistency levels cannot keep an index
+   *     exact
+   * @throws io.widerow.error.RequestFailedException if Cassandra does not answer
    */
   public IndexedTable<T> open() {
     TableOpener opener = table.get();
@@ -115,6 +137,10 @@ public final class TableBuilder<T> {
   /**
    * Opens the table for queries, verify and inspection, with the indexes that the catalog has. It
    * creates nothing and writes nothing, not even a lease, so the right to SELECT is enough.
+   *
+   * @return the open table, whose writes throw {@link IllegalStateException}
+   * @throws IllegalStateException if this builder declares or builds indexes
+   * @throws io.widerow.error.SchemaException if the table does not exist
    */
   public IndexedTable<T> openReadOnly() {
     checkState(

@@ -21,7 +21,17 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** A write of some columns of one entity. Not thread-safe. Bad input is refused as it is given. */
+/**
+ * A write of some columns of one entity. Not thread-safe.
+ *
+ * <pre>{@code
+ * users.update(id).set("city", "Recife").add("tags", "new").remove("tags", "old").execute();
+ * }</pre>
+ *
+ * <p>Each method throws {@link InvalidInputException} at once if the column is unknown, part of the
+ * primary key or of the wrong kind, if a value does not fit it, or if it would be both set and
+ * changed again.
+ */
 public final class Update {
   private final Engine engine;
   private final WriteSettings settings;
@@ -36,14 +46,26 @@ public final class Update {
     this.key = shape.key(key);
   }
 
-  /** A null clears the column. */
+  /**
+   * Replaces a column's value.
+   *
+   * @param column the column
+   * @param value the new value; null clears the column
+   * @return this update
+   */
   @CanIgnoreReturnValue
   public Update set(String column, @Nullable Object value) {
     Column target = shape.column(column);
     return edit(Change.Edit.set(target, shape.encode(target, value)));
   }
 
-  /** Adds to a set, or appends to a list. An append cannot be repeated, so it is never retried. */
+  /**
+   * Adds to a set, or appends to a list. An append cannot be repeated, so it is never retried.
+   *
+   * @param column a non-frozen set or list
+   * @param elements the elements to add
+   * @return this update
+   */
   @CanIgnoreReturnValue
   public Update add(String column, Object... elements) {
     Column target = collection(column);
@@ -57,7 +79,14 @@ public final class Update {
             shape.values().encode(column, target.type(), Arrays.asList(elements))));
   }
 
-  /** Sets one entry of a map. */
+  /**
+   * Sets one entry of a map.
+   *
+   * @param column a non-frozen map
+   * @param mapKey the entry's key
+   * @param value the entry's value
+   * @return this update
+   */
   @CanIgnoreReturnValue
   public Update put(String column, Object mapKey, Object value) {
     Column target = collection(column);
@@ -73,6 +102,10 @@ public final class Update {
 
   /**
    * Removes elements from a set or list, or keys from a map. It wins over an add in the same write.
+   *
+   * @param column a non-frozen collection
+   * @param elements the elements or keys to remove
+   * @return this update
    */
   @CanIgnoreReturnValue
   public Update remove(String column, Object... elements) {
@@ -86,10 +119,21 @@ public final class Update {
             shape.values().encode(column, type, Arrays.asList(elements))));
   }
 
+  /**
+   * Writes the changes at one timestamp. It costs and fails as any write of an {@link IndexedTable}
+   * does.
+   *
+   * @throws InvalidInputException if no column was changed
+   */
   public void execute() {
     Futures.await(this::executeAsync);
   }
 
+  /**
+   * Does {@link #execute} without blocking.
+   *
+   * @return a stage that completes when queries see the write
+   */
   public CompletionStage<Void> executeAsync() {
     return Futures.call(
         () -> {

@@ -17,6 +17,12 @@ import java.util.function.Supplier;
 /**
  * The entry point: opens indexed tables on a session that stays the caller's. Immutable and
  * thread-safe. Writes through the tables of one instance get strictly rising timestamps.
+ *
+ * <pre>{@code
+ * Index byCity = Index.named("by_city").partitionBy("city").build();
+ * IndexedTable<User> users =
+ *     Widerow.on(session).table("app", "users", User.class).indexes(byCity).open();
+ * }</pre>
  */
 public final class Widerow {
   private final CqlSession session;
@@ -29,41 +35,88 @@ public final class Widerow {
     this.timestamps = new Timestamps(Environment.system(options.clock()))::next;
   }
 
+  /**
+   * Uses a session with the default options. Sends no request.
+   *
+   * @param session an open session; close it after the tables
+   * @return the entry point
+   */
   public static Widerow on(CqlSession session) {
     return on(session, Options.defaults());
   }
 
+  /**
+   * Uses a session with the given options. Sends no request.
+   *
+   * @param session an open session; close it after the tables
+   * @param options the settings of every table opened from the result
+   * @return the entry point
+   */
   public static Widerow on(CqlSession session, Options options) {
     return new Widerow(session, options);
   }
 
   /**
-   * An existing table, whose entities are records, {@link io.widerow.entity.EntityRow}s, maps or
-   * Jackson object nodes. A record's components find their columns ignoring case and underscores.
+   * Names an existing table. Sends no request. Names are matched exactly, or else in lower case.
+   *
+   * @param <T> the type of an entity
+   * @param keyspace the keyspace
+   * @param table the table
+   * @param type a record, {@link io.widerow.entity.EntityRow}, {@code Map} or Jackson's object
+   *     node. A record's components find their columns ignoring case and underscores.
+   * @return a builder that declares the indexes and opens the table
    */
   public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {
     return new TableBuilder<>(opener(keyspace, table), shape -> Mapping.of(shape, type));
   }
 
+  /**
+   * As {@link #table(String, String, Class)}, for entities of any class.
+   *
+   * @param <T> the type of an entity
+   * @param keyspace the keyspace
+   * @param table the table
+   * @param mapper converts between entities and rows
+   * @return a builder that declares the indexes and opens the table
+   */
   public <T> TableBuilder<T> table(String keyspace, String table, EntityMapper<T> mapper) {
     return new TableBuilder<>(opener(keyspace, table), shape -> Mapping.of(shape, mapper));
   }
 
-  /** A table of groups or timelines, which the library creates. Names are taken exactly. */
+  /**
+   * Names a table of groups or timelines, which the library creates. Sends no request.
+   *
+   * @param keyspace the exact name of an existing keyspace
+   * @param table the exact name of the table
+   * @return a builder that chooses the layout and opens the table
+   */
   public WideRowsBuilder wideRows(String keyspace, String table) {
     return new WideRowsBuilder(session, options, timestamps, keyspace, table);
   }
 
   /**
-   * Creates or validates a table of schemaless items, and opens it. Names are taken exactly.
-   * Blocks.
+   * Creates or validates a table of schemaless items and its helper tables, and opens it. Blocks.
+   *
+   * @param keyspace the exact name of an existing keyspace
+   * @param table the exact name of the table
+   * @return the open table, to be shared and closed
+   * @throws io.widerow.error.SchemaException if a table cannot be created, or exists with another
+   *     definition
    */
   public IndexedCollections collections(String keyspace, String table) {
     return collections(keyspace, table, 1);
   }
 
   /**
-   * With each container's rows spread over {@code shards} partitions, for very large containers.
+   * As {@link #collections(String, String)}, for containers of more than about a million items.
+   *
+   * @param keyspace the exact name of an existing keyspace
+   * @param table the exact name of the table
+   * @param shards how many partitions each container's index rows are spread over; a search reads
+   *     them all
+   * @return the open table, to be shared and closed
+   * @throws io.widerow.error.SchemaException also if the table was created with another number of
+   *     shards
    */
   public IndexedCollections collections(String keyspace, String table, int shards) {
     return new IndexedCollections(session, options, timestamps, keyspace, table, shards);
