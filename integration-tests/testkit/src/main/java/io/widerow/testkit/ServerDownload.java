@@ -101,7 +101,12 @@ final class ServerDownload {
   }
 
   private static String firstError(String output) {
-    return output.lines().filter(line -> line.contains("ERROR")).findFirst().orElse(output.strip());
+    return output
+        .lines()
+        .filter(line -> line.contains("[ERROR] "))
+        .map(line -> line.replaceFirst(".*?\\[ERROR] ", ""))
+        .findFirst()
+        .orElse(output.strip());
   }
 
   private static String failure(String version, String cause) {
