@@ -156,7 +156,7 @@ public final class Lease implements IndexSet.Source {
   }
 
   private void checkLevels(@Nullable ConsistencyLevels stored) {
-    if (stored != null && !stored.equals(levels)) {
+    if (stored != null && !stored.withStrongerWritesOf(levels).equals(levels)) {
       throw new SchemaException(
           shape.get()
               + " now has "

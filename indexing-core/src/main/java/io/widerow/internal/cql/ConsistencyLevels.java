@@ -92,6 +92,16 @@ public record ConsistencyLevels(
   }
 
   /**
+   * A client may wait for more replicas than the table asks, since every read still overlaps them.
+   */
+  public ConsistencyLevels withStrongerWritesOf(ConsistencyLevels chosen) {
+    boolean stronger =
+        chosen.write == ALL
+            || (chosen.write == EACH_QUORUM && (write == QUORUM || write == LOCAL_QUORUM));
+    return stronger ? new ConsistencyLevels(read, chosen.write, dataCentre) : this;
+  }
+
+  /**
    * The levels of writes and maintenance. Where queries are local and writers may be anywhere, a
    * writer must not act on a half-done write until its read has repaired it in every data centre.
    */

@@ -42,9 +42,11 @@ final class TableWiring {
     ddl = new Ddl(session, environment, shape.get().keyspace(), options.createsTables());
   }
 
-  /** The stored levels win over the client's own. */
+  /** The stored levels win over the client's own, unless its writes are stronger. */
   ConsistencyLevels levelsOf(Listing listing) {
-    ConsistencyLevels levels = Objects.requireNonNullElse(listing.levels(), requests.levels());
+    ConsistencyLevels levels =
+        Objects.requireNonNullElse(listing.levels(), requests.levels())
+            .withStrongerWritesOf(requests.levels());
     levels.check(requests.replication());
     if (!levels.equals(requests.levels())) {
       LOG.info(

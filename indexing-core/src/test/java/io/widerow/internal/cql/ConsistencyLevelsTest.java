@@ -93,6 +93,15 @@ class ConsistencyLevelsTest {
   }
 
   @Test
+  void aClientMayWriteAtAStrongerLevelThanTheStoredOneButNotAWeakerOne() {
+    ConsistencyLevels quorum = new ConsistencyLevels(QUORUM, QUORUM, null);
+    ConsistencyLevels each = new ConsistencyLevels(QUORUM, EACH_QUORUM, null);
+
+    assertThat(quorum.withStrongerWritesOf(each)).isEqualTo(each);
+    assertThat(each.withStrongerWritesOf(quorum)).isEqualTo(each);
+  }
+
+  @Test
   void aChangeOfTheCatalogReachesEveryDataCentre() {
     ConsistencyLevels local = ConsistencyLevels.choose(LOCAL_QUORUM, LOCAL_QUORUM, EAST);
 

@@ -82,6 +82,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("write-answer", 2.0, Side.BLIND, Side.HAND_KEYS, Case::updateOne),
           new Case("write-sustained", 1.0, Side.BLIND, Side.HAND_KEYS, Case::updateThree),
           new Case("write-covering", 0.6, Side.COVERING, Side.HAND_COVERING, Case::save),
+          new Case("write-covering-answer", 0.6, Side.COVERING, Side.HAND_COVERING, Case::saveOne),
           new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::saveAll)));
 
   static final ImmutableList<Case> LOSSES =
@@ -138,6 +139,12 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
     return Workload.async(
             strategy.cql(), concurrency, turn -> strategy.save(tables.data().rewritten(turn)))
         .drainedBy(strategy::drain);
+  }
+
+  private static Workload saveOne(Tables tables, Side side, int unusedConcurrency) {
+    IndexStrategy<Member> strategy = tables.strategy(side);
+    return Workload.async(strategy.cql(), 1, turn -> strategy.save(tables.data().rewritten(turn)))
+        .drainedAfterwardsBy(strategy::drain);
   }
 
   private static Work bulk(BiConsumer<IndexStrategy<Member>, Iterator<Member>> saveAll) {
