@@ -192,7 +192,7 @@ public final class ScratchKeyspace implements AutoCloseable {
                 .getConfig()
                 .getDefaultProfile()
                 .getString(DefaultDriverOption.REQUEST_CONSISTENCY));
-    return level.equals(ConsistencyLevel.LOCAL_ONE) ? ConsistencyLevel.LOCAL_QUORUM : level;
+    return level.equals(ConsistencyLevel.LOCAL_ONE) ? ConsistencyLevel.QUORUM : level;
   }
 
   int localNodes() {
