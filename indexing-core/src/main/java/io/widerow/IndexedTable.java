@@ -9,6 +9,7 @@ import io.widerow.internal.engine.PreparedFind;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.LiveMapping;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.maintenance.Maintenance;
 import io.widerow.query.Condition;
@@ -59,10 +60,10 @@ public final class IndexedTable<T> implements AutoCloseable {
   private static final int BYTES_PER_SLOT = 32 << 10;
 
   private final Engine engine;
-  private final Mapping<T> mapping;
+  private final LiveMapping<T> mapping;
   private final WriteSettings settings;
 
-  IndexedTable(Engine engine, Mapping<T> mapping, WriteSettings settings) {
+  IndexedTable(Engine engine, LiveMapping<T> mapping, WriteSettings settings) {
     this.engine = engine;
     this.mapping = mapping;
     this.settings = settings;
@@ -84,11 +85,16 @@ public final class IndexedTable<T> implements AutoCloseable {
    * @return a stage that completes when queries see the write
    */
   public CompletionStage<Void> saveAsync(T entity) {
-    return Futures.call(() -> engine.write(saveOf(entity), settings));
+    return Futures.call(() -> engine.following(shape -> engine.write(saveOf(entity), settings)));
   }
 
   private Change saveOf(T entity) {
-    return mapping.save(engine.shape(), entity, settings.ttlOn(engine.shape()));
+    Mapping<T> current = mapping();
+    return current.save(current.shape(), entity, settings.ttlOn(current.shape()));
+  }
+
+  private Mapping<T> mapping() {
+    return mapping.on(engine.shape());
   }
 
   /**
@@ -214,6 +220,18 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   /**
+   * Empties the table and its indexes, which are ready when this returns. Blocks; if other clients
+   * have the table open, for two leases or more. Meanwhile queries and writes of unique values are
+   * refused, and other writes may be kept or not.
+   *
+   * @throws io.widerow.error.RequestFailedException if Cassandra cannot truncate, as while a node
+   *     is down; call it again
+   */
+  public void truncate() {
+    engine.maintenance().truncate();
+  }
+
+  /**
    * Reads an entity by its primary key, in one request.
    *
    * @param key the entity's key
@@ -239,11 +257,11 @@ public final class IndexedTable<T> implements AutoCloseable {
   }
 
   private CompletableFuture<EntityState> read(Object[] key) {
-    return Futures.call(() -> engine.get(engine.shape().key(key), mapping.columns()));
+    return Futures.call(() -> engine.get(engine.shape().key(key), mapping().columns()));
   }
 
   private Optional<T> entityOf(EntityState state) {
-    return state.exists() ? Optional.of(mapping.read(state.cells())) : Optional.empty();
+    return state.exists() ? Optional.of(mapping().read(state.cells())) : Optional.empty();
   }
 
   /**
@@ -263,7 +281,7 @@ public final class IndexedTable<T> implements AutoCloseable {
    * @return the query, ready to run
    */
   public Find<T> find(Query query) {
-    return PreparedFind.of(engine, mapping, query);
+    return PreparedFind.of(engine, mapping(), query);
   }
 
   /**

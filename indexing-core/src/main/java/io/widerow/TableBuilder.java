@@ -3,10 +3,12 @@ package io.widerow;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
+import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.internal.engine.TableOpener;
 import io.widerow.internal.engine.WriteSettings;
+import io.widerow.internal.entity.LiveMapping;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.maintenance.IndexInfo;
@@ -102,7 +104,7 @@ public final class TableBuilder<T> {
    */
   public IndexedTable<T> open() {
     TableOpener opener = table.get();
-    Mapping<T> mapping = mappings.apply(opener.shape());
+    LiveMapping<T> mapping = new LiveMapping<>(mappings.apply(opener.shape()));
     IndexedTable<T> opened =
         new IndexedTable<>(
             opener.open(List.copyOf(indexes.values())), mapping, WriteSettings.DEFAULTS);
@@ -124,7 +126,17 @@ public final class TableBuilder<T> {
           && indexes.containsKey(index.name())
           && index.definition().differencesFrom(indexes.get(index.name())).isEmpty()) {
         warnUnlessClean("Built index " + index.name(), maintenance.build(index.name()));
+      } else if (index.state() == IndexState.OUT_OF_USE && indexes.containsKey(index.name())) {
+        rebuildIfItFits(maintenance, index.name());
       }
+    }
+  }
+
+  private static void rebuildIfItFits(Maintenance maintenance, String name) {
+    try {
+      warnUnlessClean("Rebuilt index " + name, maintenance.build(name));
+    } catch (SchemaException e) {
+      LOG.warn("Index {} stays out of use: {}", name, e.getMessage());
     }
   }
 
@@ -146,7 +158,7 @@ public final class TableBuilder<T> {
     checkState(
         indexes.isEmpty() && !builds, "A read-only table can neither declare nor build indexes");
     TableOpener opener = table.get();
-    Mapping<T> mapping = mappings.apply(opener.shape());
+    LiveMapping<T> mapping = new LiveMapping<>(mappings.apply(opener.shape()));
     return new IndexedTable<>(opener.openReadOnly(), mapping, WriteSettings.DEFAULTS);
   }
 }

@@ -9,21 +9,23 @@ import io.widerow.index.IndexState;
  * @param version 1, and higher for each replacement
  * @param table the table that holds its rows
  * @param built the share of the table that its build has covered, from 0 to 1
+ * @param reason why it is out of use and what to do about that; empty in any other state
  */
 public record IndexInfo(
-    Index definition, int version, IndexState state, String table, double built) {
+    Index definition, int version, IndexState state, String table, double built, String reason) {
   public String name() {
     return definition.name();
   }
 
   @Override
   public String toString() {
-    return "%s: %s%s, version %s, in %s"
+    return "%s: %s%s, version %s, in %s%s"
         .formatted(
             name(),
             ReportText.name(state),
             state == IndexState.WRITE_ONLY ? " (" + (int) (100 * built) + "% built)" : "",
             version,
-            table);
+            table,
+            reason.isEmpty() ? "" : ": " + reason);
   }
 }

@@ -2,15 +2,14 @@ package io.widerow.internal.catalog;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.config.Options;
-import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.internal.async.Environment;
@@ -20,27 +19,27 @@ import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.Partitions;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StateTable;
-import io.widerow.internal.entity.Names;
-import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.UnusableIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and changes the stored indexes of one table. Changes block. */
+/**
+ * Reads and changes the stored indexes of one table. Every listing that it gives or stores has been
+ * checked against the schema. Changes block.
+ */
 public final class Catalog {
-
-  private static final int MAX_INDEXES = 200;
 
   private final CatalogStore store;
   private final Requests requests;
@@ -48,15 +47,14 @@ public final class Catalog {
   private final Ddl ddl;
   private final PendingDrops pendingDrops;
   private final Environment environment;
-  private final Supplier<TableShape> shape;
-  private final @Nullable UUID tableId;
+  private final LiveShape shape;
+  private volatile @Nullable Listing lastConfirmed;
+
+  /** A listing as it is stored, and as {@code schema} says that it should be. */
+  record Checked(Listing stored, Listing listing, Schema schema) {}
 
   public Catalog(
-      Requests requests,
-      Ddl ddl,
-      Options options,
-      Supplier<TableShape> shape,
-      @Nullable UUID tableId) {
+      Requests requests, Ddl ddl, Options options, LiveShape shape, @Nullable UUID tableId) {
     this.store = new CatalogStore(requests, ddl, shape.get().table(), tableId);
     this.requests = requests;
     this.options = options;
@@ -64,17 +62,56 @@ public final class Catalog {
     this.pendingDrops = new PendingDrops(new StateTable(requests, shape.get().table()));
     this.environment = requests.environment();
     this.shape = shape;
-    this.tableId = tableId;
   }
 
   /** Empty where no table of the keyspace has been opened for writing. */
   public CompletableFuture<Listing> read() {
-    return store.read().thenApply(this::ofThisTable);
+    return readChecked().thenApply(Checked::listing);
+  }
+
+  CompletableFuture<Checked> readChecked() {
+    return store.read().thenCompose(this::checked);
+  }
+
+  /**
+   * A difference is confirmed against a schema that all nodes agree on, because another client may
+   * have indexed a column of which this one has not heard yet.
+   */
+  private CompletableFuture<Checked> checked(Listing stored) {
+    Function<Schema, Checked> check =
+        schema -> new Checked(stored, new SchemaCheck(schema, stored).result(), schema);
+    return shape
+        .refresh()
+        .thenApply(check)
+        .thenCompose(
+            first ->
+                first.listing.equals(stored) || first.listing.equals(lastConfirmed)
+                    ? completedFuture(first)
+                    : shape
+                        .reload()
+                        .thenApply(check)
+                        .thenApply(
+                            confirmed -> {
+                              lastConfirmed = confirmed.listing;
+                              return confirmed;
+                            }));
+  }
+
+  /** Stores what changes to the schema have done to the indexes. */
+  void storeSchemaChanges() {
+    change(Listing::entries);
   }
 
   /** Refuses a definition that does not fit the table. Changes nothing. */
   public void check(Index index) {
-    IndexEntry.create(shape.get(), 0, index, 0, 0, 1, 0, null);
+    versions(Futures.await(shape::refresh)).check(index);
+  }
+
+  /** The stored indexes, each with why it is out of use if it is. */
+  public Map<IndexEntry, Optional<UnusableIndex>> list() {
+    Checked checked = Futures.await(this::readChecked);
+    return Maps.toMap(
+        checked.listing.entries(), entry -> Optional.ofNullable(entry.unusable(checked.schema)));
   }
 
   public PendingDrops pendingDrops() {
@@ -83,41 +120,6 @@ public final class Catalog {
 
   public List<PendingDrops.Note> pendingDropNotes() {
     return ddl.exists(HelperTable.STATE) ? pendingDrops.read() : List.of();
-  }
-
-  private Listing ofThisTable(Listing listing) {
-    List<IndexEntry> entries = listing.entries();
-    if (!entries.isEmpty() && !Objects.equals(listing.tableId(), tableId)) {
-      String catalog = Names.qualified(shape.get().keyspace(), HelperTable.CATALOG.name());
-      String where = " WHERE table_name = " + TypeCodecs.TEXT.format(shape.get().table()) + ";";
-      throw new SchemaException(
-          "The indexes in the catalog were made for an earlier table named "
-              + shape.get()
-              + ", and do not describe this one. To start afresh, run\n"
-              + tablesFor(entries).stream()
-                  .filter(
-                      helper ->
-                          helper.kind() == HelperTable.Kind.INDEX
-                              || helper.kind() == HelperTable.Kind.LEDGER)
-                  .map(
-                      helper ->
-                          "DROP TABLE IF EXISTS "
-                              + Names.qualified(shape.get().keyspace(), helper.name())
-                              + ";\n")
-                  .collect(joining())
-              + "DELETE FROM "
-              + catalog
-              + where
-              + "\n"
-              + "If all the tables were restored from one backup, run this instead, and then"
-              + " repair:\n"
-              + "UPDATE "
-              + catalog
-              + " SET table_id = "
-              + tableId
-              + where);
-    }
-    return listing;
   }
 
   /** The helper tables that these entries need. */
@@ -141,7 +143,9 @@ public final class Catalog {
 
   /** The CQL of every table that declaring {@code indexes} needs. Changes nothing. */
   public List<String> schemaCql(List<Index> indexes) {
-    return tablesFor(withDeclared(Futures.await(this::read), indexes)).stream()
+    Checked checked = Futures.await(this::readChecked);
+    return tablesFor(withDeclared(checked.listing, versions(checked.schema), indexes).entries())
+        .stream()
         .map(helper -> helper.createCql(shape.get().keyspace(), shape.get().gcGraceSeconds()))
         .toList();
   }
@@ -152,7 +156,7 @@ public final class Catalog {
    */
   public Listing open(List<Index> indexes) {
     return changeWithTables(
-        stored -> {
+        (stored, versions) -> {
           Listing upgraded =
               stored
                   .with(
@@ -164,7 +168,7 @@ public final class Catalog {
           requireNonNull(upgraded.levels()).check(requests.replication());
           Listing fenced =
               upgraded.equals(stored) ? stored : upgraded.withFence(stored.revision() + 1);
-          return fenced.with(withDeclared(fenced, indexes));
+          return withDeclared(fenced, versions, indexes);
         });
   }
 
@@ -177,79 +181,69 @@ public final class Catalog {
    * Adds, as write-only, those that the catalog lacks, and refuses one that it has in another form.
    */
   public Listing declare(List<Index> indexes) {
-    return changeWithTables(listing -> listing.with(withDeclared(listing, indexes)));
+    return changeWithTables((listing, versions) -> withDeclared(listing, versions, indexes));
   }
 
-  private List<IndexEntry> withDeclared(Listing listing, List<Index> indexes) {
-    List<IndexEntry> entries = new ArrayList<>(listing.entries());
+  /** On an empty table, as after it was created again, an index that is out of use starts anew. */
+  private Listing withDeclared(Listing listing, IndexVersions versions, List<Index> indexes) {
+    boolean restarts =
+        listing.entries().stream().anyMatch(entry -> entry.state() == IndexState.OUT_OF_USE)
+            && isTableEmpty();
+    Listing result = listing;
     for (Index index : indexes) {
-      List<IndexEntry> versions = listing.with(entries).named(index.name());
-      if (versions.isEmpty()) {
-        entries.add(create(listing.revision(), entries, index, null));
-      } else if (versions.stream().noneMatch(entry -> entry.answersTo(index))) {
-        throw new SchemaException(
-            "Index "
-                + index.name()
-                + " of "
-                + shape.get()
-                + " exists with another definition: "
-                + String.join(
-                    "; ", index.differencesFrom(versions.get(versions.size() - 1).definition()))
-                + ". Give the new one another name, or build it beside the old with"
-                + " maintenance().replace() or \"index add --replace\"");
-      }
+      result = versions.declare(restarts ? versions.restart(result, index) : result, index);
     }
-    return entries;
+    return result;
   }
 
   /**
    * Adds a write-only version beside the one in use, unless the latest already is {@code index}.
    */
+  @CanIgnoreReturnValue
   public Listing addVersion(Index index) {
+    return changeWithTables((listing, versions) -> versions.replace(listing, index));
+  }
+
+  /** Stops writers from keeping any index. */
+  public Listing markAllOutOfUse(String reason) {
+    return change(
+        listing -> listing.entries().stream().map(entry -> entry.outOfUse(reason)).toList());
+  }
+
+  /** Once their tables are empty, swaps the indexes that are out of use for new versions. */
+  public Listing restartEmptied() {
     return changeWithTables(
-        listing -> {
-          IndexEntry latest = Iterables.getLast(listing.named(index.name()), null);
-          if (latest != null
-              && latest.state() != IndexState.DROPPING
-              && index.differencesFrom(latest.definition()).isEmpty()) {
-            return listing;
+        (listing, versions) -> {
+          Listing result = listing;
+          for (IndexEntry entry : listing.entries()) {
+            if (entry.equals(Iterables.getLast(listing.named(entry.name())))) {
+              result = versions.restart(result, entry.definition());
+            }
           }
-          // A version that never became ready gives way.
-          List<IndexEntry> entries =
-              new ArrayList<>(
-                  Lists.transform(
-                      listing.entries(),
-                      entry ->
-                          entry.name().equals(index.name())
-                                  && entry.state() == IndexState.WRITE_ONLY
-                              ? entry.in(IndexState.DROPPING)
-                              : entry));
-          entries.add(create(listing.revision(), entries, index, latest));
-          return listing.with(entries);
+          // One whose table the new version has taken over leaves nothing to drop.
+          List<IndexEntry> entries = new ArrayList<>(result.entries());
+          for (IndexEntry entry : listing.entries()) {
+            IndexEntry latest = requireNonNull(Iterables.getLast(result.named(entry.name())));
+            if (entry.outOfUse() != null
+                && latest.outOfUse() == null
+                && latest.table().equals(entry.table())) {
+              entries.remove(entry);
+            }
+          }
+          return result.with(entries);
         });
   }
 
-  private IndexEntry create(
-      long revision, List<IndexEntry> others, Index index, @Nullable IndexEntry predecessor) {
-    if (others.size() >= MAX_INDEXES) {
-      throw new SchemaException("A table may have " + MAX_INDEXES + " indexes at most");
-    }
-    long rank = others.stream().mapToLong(IndexEntry::rank).max().orElse(0) + 1;
-    int version = predecessor == null ? 1 : predecessor.version() + 1;
-    // A drop that is under way, or was killed, would take the new index's table with it.
-    List<String> doomed = Lists.transform(pendingDropNotes(), PendingDrops.Note::table);
-    while (doomed.contains(HelperTable.index(shape.get().table(), index.name(), version).name())) {
-      version++;
-    }
-    return IndexEntry.create(
-        shape.get(),
-        environment.randomLong(),
-        index,
-        rank,
-        revision + 1,
-        version,
-        initialFloor(),
-        predecessor);
+  private IndexVersions versions(Schema schema) {
+    return new IndexVersions(
+        schema,
+        environment::randomLong,
+        Suppliers.memoize(this::initialFloor),
+        Suppliers.memoize(() -> Lists.transform(pendingDropNotes(), PendingDrops.Note::table)));
+  }
+
+  private boolean isTableEmpty() {
+    return Futures.await(() -> Partitions.isTableEmpty(requests, shape.get()));
   }
 
   /** Writers that do not know of a change made now go on until their leases end. */
@@ -261,8 +255,7 @@ public final class Catalog {
                     new LeaseTable(requests, shape.get().table())
                         .longestBefore(Long.MAX_VALUE, null))
             : Duration.ZERO;
-    boolean unused =
-        longest.isZero() && Futures.await(() -> Partitions.isTableEmpty(requests, shape.get()));
+    boolean unused = longest.isZero() && isTableEmpty();
     // Writes below the floor cost more, so a table that nobody has written gets no margin.
     return environment.nowMicros()
         + (unused ? 0 : TimeUnit.MICROSECONDS.convert(longest.plus(options.ttlMargin())));
@@ -305,26 +298,43 @@ public final class Catalog {
         listing -> listing.entries().stream().filter(entry -> !ids.contains(entry.id())).toList());
   }
 
+  @CanIgnoreReturnValue
   private Listing change(Function<Listing, List<IndexEntry>> edit) {
-    return store.change(listing -> listing.with(edit.apply(ofThisTable(listing))));
+    return store.change(
+        stored -> stored.with(edit.apply(Futures.await(() -> checked(stored)).listing)));
   }
 
   /** Creates the helper tables that the result needs before it is stored. */
-  private Listing changeWithTables(UnaryOperator<Listing> edit) {
+  private Listing changeWithTables(BiFunction<Listing, IndexVersions, Listing> edit) {
     Set<HelperTable> ensured = new HashSet<>();
     return store.change(
         stored -> {
-          Listing listing = edit.apply(ofThisTable(stored));
+          Checked checked = Futures.await(() -> checked(stored));
+          Listing listing = edit.apply(checked.listing, versions(checked.schema));
           Set<HelperTable> tables =
               tablesFor(
                   listing.entries().stream()
-                      .filter(entry -> entry.state() != IndexState.DROPPING)
+                      .filter(
+                          entry -> entry.state() != IndexState.DROPPING && entry.outOfUse() == null)
                       .toList());
           if (ensured.addAll(tables)) {
             ddl.ensure(tables, shape.get().gcGraceSeconds());
             ddl.awaitOnEveryNode(shape.get().table());
           }
-          return listing;
+          return withBaselines(listing);
         });
+  }
+
+  /** Notes the schema in new entries, now that their tables exist, and in those of format 1. */
+  private Listing withBaselines(Listing listing) {
+    if (listing.entries().stream().noneMatch(IndexEntry::needsBaseline)) {
+      return listing;
+    }
+    long time = Futures.await(shape::serverTime);
+    Schema schema = Futures.await(shape::refresh);
+    return listing.with(
+        listing.entries().stream()
+            .map(entry -> entry.needsBaseline() ? entry.withBaseline(schema, time) : entry)
+            .toList());
   }
 }

@@ -2,7 +2,6 @@ package io.widerow.internal.catalog;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -12,13 +11,17 @@ import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.HelperTable;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexOrigin;
 import io.widerow.internal.index.UnicodeKeys;
+import io.widerow.internal.index.UnusableIndex;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +33,12 @@ import org.jspecify.annotations.Nullable;
  * @param version 1, and one more for each replacement under the same name
  * @param rank orders indexes from oldest to newest; a replacement keeps its predecessor's
  * @param revision the catalog's revision that added it
- * @param covered the columns of {@code confirmed}, in order
+ * @param covered the columns of {@code confirmed}, in order; a dropped one keeps its place
  * @param types the CQL type of each column that it reads, when it was added
  * @param replaced the definitions of its earlier versions, which applications may still declare
  * @param origin what was noted when it was added
+ * @param baseline the schema when it was added; null in format 1, and until its tables exist
+ * @param outOfUse why writers have stopped keeping it, if they have
  */
 public record IndexEntry(
     long id,
@@ -46,7 +51,9 @@ public record IndexEntry(
     List<String> covered,
     Map<String, String> types,
     List<Index> replaced,
-    IndexOrigin origin) {
+    IndexOrigin origin,
+    @Nullable SchemaBaseline baseline,
+    @Nullable String outOfUse) {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -61,7 +68,9 @@ public record IndexEntry(
       List<String> replaced,
       long generation,
       long initialFloor,
-      int unicode) {}
+      int unicode,
+      @Nullable SchemaBaseline baseline,
+      @Nullable String outOfUse) {}
 
   /** A write-only entry. {@code predecessor} is the version that it will replace, if any. */
   @CanIgnoreReturnValue
@@ -69,16 +78,12 @@ public record IndexEntry(
       TableShape shape,
       long id,
       Index definition,
+      String table,
       long rank,
       long revision,
       int version,
       long initialFloor,
       @Nullable IndexEntry predecessor) {
-    String table =
-        (definition.isDynamic()
-                ? HelperTable.shared(shape.table())
-                : HelperTable.index(shape.table(), definition.name(), version))
-            .name();
     try {
       // Through JSON, so that this client binds exactly what the others will.
       Index stored = Index.fromJson(definition.toJson());
@@ -87,10 +92,9 @@ public record IndexEntry(
       List<Index> replaced =
           predecessor == null
               ? List.of()
-              : ImmutableList.<Index>builder()
-                  .addAll(predecessor.replaced)
-                  .add(predecessor.definition)
-                  .build();
+              : Stream.concat(predecessor.replaced.stream(), Stream.of(predecessor.definition))
+                  .distinct()
+                  .toList();
       return new IndexEntry(
           id,
           stored,
@@ -105,7 +109,9 @@ public record IndexEntry(
           new IndexOrigin(
               predecessor == null ? revision : predecessor.origin.generation(),
               initialFloor,
-              UnicodeKeys.version()));
+              UnicodeKeys.version()),
+          null,
+          null);
     } catch (InvalidInputException e) {
       throw new SchemaException(
           "Cannot make index " + definition.name() + " on " + shape + ": " + e.getMessage(), e);
@@ -115,17 +121,13 @@ public record IndexEntry(
   private static Map<String, String> typesOf(BoundIndex index) {
     Map<String, String> types = new TreeMap<>();
     Iterables.concat(index.shape().primaryKey(), index.inputs())
-        .forEach(
-            column ->
-                types.put(
-                    column.name(),
-                    column
-                        .type()
-                        .asCql(true, true)
-                        .replace(
-                            CqlIdentifier.fromInternal(index.shape().keyspace()).asCql(true) + ".",
-                            "")));
+        .forEach(column -> types.put(column.name(), typeOf(index.shape(), column)));
     return types;
+  }
+
+  static String typeOf(TableShape shape, Column column) {
+    String keyspace = CqlIdentifier.fromInternal(shape.keyspace()).asCql(true);
+    return column.type().asCql(true, true).replace(keyspace + ".", "");
   }
 
   public String name() {
@@ -138,8 +140,76 @@ public record IndexEntry(
   }
 
   IndexEntry in(IndexState newState) {
+    return with(newState, covered, baseline, outOfUse);
+  }
+
+  IndexEntry covering(List<String> columns) {
+    return with(state, columns, baseline, outOfUse);
+  }
+
+  /** An entry that is dropping goes on dropping, and one that is out of use keeps its reason. */
+  IndexEntry outOfUse(String reason) {
+    IndexState next = state == IndexState.DROPPING ? state : IndexState.OUT_OF_USE;
+    return outOfUse != null ? this : with(next, covered, baseline, reason);
+  }
+
+  boolean needsBaseline() {
+    return baseline == null && outOfUse == null;
+  }
+
+  IndexEntry withBaseline(Schema schema, long time) {
+    return with(state, covered, SchemaBaseline.of(schema, bind(schema.shape()), time), null);
+  }
+
+  private IndexEntry with(
+      IndexState newState,
+      List<String> newCovered,
+      @Nullable SchemaBaseline newBaseline,
+      @Nullable String newOutOfUse) {
     return new IndexEntry(
-        id, definition, newState, table, version, rank, revision, covered, types, replaced, origin);
+        id,
+        definition,
+        newState,
+        table,
+        version,
+        rank,
+        revision,
+        newCovered,
+        types,
+        replaced,
+        origin,
+        newBaseline,
+        newOutOfUse);
+  }
+
+  /** Why it answers no query although nobody asked for that; null if there is no such reason. */
+  @Nullable UnusableIndex unusable(Schema schema) {
+    if (state == IndexState.OUT_OF_USE) {
+      return new UnusableIndex(
+          definition,
+          outOfUse
+              + ". Once the table suits it, rebuild it with maintenance().build(\""
+              + name()
+              + "\") or \"index add --replace\"; or drop it",
+          false);
+    }
+    String problem = state == IndexState.READY ? schema.optionProblem(table) : null;
+    return problem == null ? null : new UnusableIndex(definition, problem, true);
+  }
+
+  /** Whether a new index of this definition would cover the same columns. */
+  boolean coversAsNew(TableShape shape) {
+    return Set.copyOf(coveredIn(shape))
+        .equals(Set.copyOf(BoundIndex.coveredColumns(shape, definition)));
+  }
+
+  /** The primary key comes first, and its columns can be renamed. */
+  private List<String> coveredIn(TableShape shape) {
+    List<String> names = new ArrayList<>(covered);
+    for (int i = 0; i < Math.min(names.size(), shape.primaryKey().size()); i++) {
+      names.set(i, shape.primaryKey().get(i).name());
+    }
+    return names;
   }
 
   /** The same index with today's keys. It shares the table, so that an upgrade needs no DDL. */
@@ -155,14 +225,16 @@ public record IndexEntry(
         covered,
         types,
         replaced,
-        new IndexOrigin(origin.generation(), initialFloor, UnicodeKeys.version()));
+        new IndexOrigin(origin.generation(), initialFloor, UnicodeKeys.version()),
+        null,
+        null);
   }
 
   /**
    * Whether its keys came from older Unicode data than this client's, so that it must be rebuilt.
    */
   public boolean isOutdated() {
-    return origin.isOutdated(definition);
+    return outOfUse == null && origin.isOutdated(definition);
   }
 
   /** An outdated index stays ready in the catalog until its successor is, but answers no query. */
@@ -176,7 +248,17 @@ public record IndexEntry(
         .anyMatch(known -> declared.differencesFrom(known).isEmpty());
   }
 
+  /** Throws {@link InvalidInputException} if it does not fit {@code shape}. */
   BoundIndex bind(TableShape shape) {
+    return bind(shape, effectiveState());
+  }
+
+  BoundIndex bind(TableShape shape, IndexState shownState) {
+    return new BoundIndex(shape, id, table, definition, shownState, coveredIn(shape), origin);
+  }
+
+  /** Refuses a client that could not make this index's keys. */
+  void checkUnicode(TableShape shape) {
     if (origin.unicode() > UnicodeKeys.version() && UnicodeKeys.usedBy(definition)) {
       throw new SchemaException(
           "The keys of index "
@@ -188,25 +270,6 @@ public record IndexEntry(
               + ", and this client has ICU "
               + UnicodeKeys.version()
               + "; upgrade its icu4j dependency");
-    }
-    try {
-      BoundIndex index =
-          new BoundIndex(shape, id, table, definition, effectiveState(), covered, origin);
-      if (!typesOf(index).equals(types)) {
-        throw new InvalidInputException(
-            "its columns were " + types + " and are now " + typesOf(index));
-      }
-      return index;
-    } catch (InvalidInputException e) {
-      throw new SchemaException(
-          "Index "
-              + name()
-              + " no longer fits "
-              + shape
-              + ": "
-              + e.getMessage()
-              + ". Restore the column, and drop the index before changing it",
-          e);
     }
   }
 
@@ -223,7 +286,9 @@ public record IndexEntry(
                     Lists.transform(replaced, Index::toJson),
                     origin.generation(),
                     origin.initialFloor(),
-                    origin.unicode()))
+                    origin.unicode(),
+                    baseline,
+                    outOfUse))
             .toString();
     return new CatalogTable.Line(
         id, name(), definition.toJson(), state.name(), CatalogStore.FORMAT, details);
@@ -243,7 +308,9 @@ public record IndexEntry(
           details.covered,
           details.types,
           details.replaced.stream().map(Index::fromJson).toList(),
-          new IndexOrigin(details.generation, details.initialFloor, details.unicode));
+          new IndexOrigin(details.generation, details.initialFloor, details.unicode),
+          details.baseline,
+          details.outOfUse);
     } catch (IOException | IllegalArgumentException e) {
       throw new SchemaException("The catalog's entry for index " + line.name() + " is damaged", e);
     }

@@ -5,14 +5,17 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.widerow.error.SchemaException;
+import io.widerow.index.IndexState;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.Requests;
-import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.UnusableIndex;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -45,6 +48,7 @@ public final class Lease implements IndexSet.Source {
   private final Limiter oneAtATime = new Limiter(1, Integer.MAX_VALUE);
   private volatile CompletableFuture<IndexSet> view;
   private @Nullable Listing adopted;
+  private volatile @Nullable Object schemaStamp;
   private volatile boolean released;
   private @Nullable CompletableFuture<IndexSet> renewal;
   // The revision of the newest view, and the oldest revision that may be relied on until the next
@@ -103,8 +107,14 @@ public final class Lease implements IndexSet.Source {
 
   @Override
   public CompletableFuture<IndexSet> current() {
+    Object stamp = schemaStamp;
     CompletableFuture<IndexSet> known = view;
-    return known.join().isValidAt(environment.nanoTime()) ? known : sharedRenewal();
+    if (shape.isCurrent(stamp) && known.join().isValidAt(environment.nanoTime())) {
+      return known;
+    }
+    // A renewal that was under way may have read the schema before it changed.
+    return sharedRenewal()
+        .thenCompose(set -> shape.isCurrent(schemaStamp) ? completedFuture(set) : sharedRenewal());
   }
 
   private synchronized CompletableFuture<IndexSet> sharedRenewal() {
@@ -116,43 +126,88 @@ public final class Lease implements IndexSet.Source {
 
   /** A view that is no older than this call. */
   public CompletableFuture<IndexSet> renew() {
-    return oneAtATime.run(
-        () -> {
-          if (released) {
-            return failedFuture(new IllegalStateException(shape.get() + " has been closed"));
-          }
-          long start = environment.nanoTime();
-          oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
-          return (writes ? leases.put(client, oldestInUse, duration) : Futures.done())
-              .thenCompose(done -> catalog.read())
-              .thenApply(listing -> adopt(listing, start + duration.toNanos()));
-        });
+    return oneAtATime.run(this::renewNow);
   }
 
-  private synchronized IndexSet adopt(Listing listing, long validUntil) {
+  private CompletableFuture<IndexSet> renewNow() {
+    if (released) {
+      return failedFuture(new IllegalStateException(shape.get() + " has been closed"));
+    }
+    long start = environment.nanoTime();
+    oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
+    return (writes ? leases.put(client, oldestInUse, duration) : Futures.done())
+        .thenCompose(done -> catalog.readChecked())
+        .thenCompose(
+            checked -> {
+              if (writes
+                  && checked.listing().header() == null
+                  && adopted != null
+                  && adopted.header() != null) {
+                throw new SchemaException(
+                    "The catalog has lost its record of "
+                        + shape.get()
+                        + ", so writes would miss the indexes; declare them and open it again");
+              } else if (writes && checked.listing().revision() < oldestInUse) {
+                // The catalog has started afresh, and the stored lease would not be waited for.
+                revision = 0;
+                oldestInUse = 0;
+                return renewNow();
+              } else if (writes && !checked.listing().equals(checked.stored())) {
+                return CompletableFuture.runAsync(catalog::storeSchemaChanges, Futures.THREADS)
+                    .thenCompose(done -> renewNow());
+              }
+              return completedFuture(
+                  adopt(checked.listing(), checked.schema(), start + duration.toNanos()));
+            });
+  }
+
+  private synchronized IndexSet adopt(Listing listing, Schema schema, long validUntil) {
     checkState(!released, "%s has been closed", shape.get());
     checkLevels(listing.levels());
-    TableShape latest = shape.refresh();
+    List<UnusableIndex> unusable =
+        listing.entries().stream()
+            .map(entry -> entry.unusable(schema))
+            .filter(Objects::nonNull)
+            .toList();
     IndexSet set = view.join();
     if (adopted != null
         && listing.entries().equals(adopted.entries())
         && Objects.equals(listing.levels(), adopted.levels())
-        && latest.equals(set.shape())) {
+        && schema.shape().equals(set.shape())
+        && unusable.equals(set.unusable())) {
       set.extendTo(validUntil);
     } else {
+      for (UnusableIndex index : unusable) {
+        if (!set.unusable().contains(index)) {
+          LOG.warn("{}", index.explanation(schema.shape()));
+        }
+      }
       set =
           new IndexSet(
-              latest,
-              listing.entries().stream().map(entry -> entry.bind(latest)).toList(),
-              listing.cursorKeys(),
-              validUntil);
+              schema.shape(), bind(listing, schema), unusable, listing.cursorKeys(), validUntil);
       // The first view replaces none that could have been used.
       oldViewEndsAt = view.join().isValidAt(environment.nanoTime()) ? validUntil : oldViewEndsAt;
       adopted = listing;
       view = completedFuture(set);
     }
+    schemaStamp = schema.stamp();
     revision = listing.revision();
     return set;
+  }
+
+  /** The indexes that writers keep. */
+  private static List<BoundIndex> bind(Listing listing, Schema schema) {
+    List<BoundIndex> kept = new ArrayList<>();
+    for (IndexEntry entry : listing.entries()) {
+      if (entry.outOfUse() == null) {
+        entry.checkUnicode(schema.shape());
+        kept.add(
+            entry.bind(
+                schema.shape(),
+                entry.unusable(schema) == null ? entry.effectiveState() : IndexState.WRITE_ONLY));
+      }
+    }
+    return kept;
   }
 
   private void checkLevels(@Nullable ConsistencyLevels stored) {

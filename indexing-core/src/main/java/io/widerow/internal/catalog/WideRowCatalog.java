@@ -43,7 +43,9 @@ public final class WideRowCatalog {
                 Maps.uniqueIndex(shape.columns(), Column::name),
                 column -> column.type().asCql(true, true)),
             List.of(),
-            index.origin());
+            index.origin(),
+            null,
+            null);
     ddl.ensure(List.of(HelperTable.CATALOG, wanted.helperTable()), shape.gcGraceSeconds());
     UUID tableId =
         Shapes.find(requests.session(), shape.keyspace(), shape.table()).getId().orElse(null);

@@ -79,7 +79,7 @@ public final class CatalogTable {
         requests.call(
             "UPDATE "
                 + catalog
-                + " SET revision = ?, table_id = ? WHERE table_name = ? IF revision = ?",
+                + " USING TTL 0 SET revision = ?, table_id = ? WHERE table_name = ? IF revision = ?",
             before.revision + 1,
             tableId,
             table,
@@ -100,7 +100,7 @@ public final class CatalogTable {
                 "INSERT INTO "
                     + catalog
                     + " (table_name, index_id, name, definition, state, format, details) VALUES (?,"
-                    + " ?, ?, ?, ?, ?, ?)",
+                    + " ?, ?, ?, ?, ?, ?) USING TTL 0",
                 table,
                 line.id,
                 line.name,

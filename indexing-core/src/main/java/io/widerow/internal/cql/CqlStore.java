@@ -9,6 +9,7 @@ import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Claim;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Store} on Cassandra. */
@@ -33,7 +33,7 @@ public final class CqlStore implements Store {
   private static final int KEY_BYTES = 256;
 
   private final Requests requests;
-  private final Supplier<TableShape> shape;
+  private final ShapeSource shape;
   private final String ledger;
   private final Writes writes;
   private final PartitionReads reads;
@@ -45,19 +45,18 @@ public final class CqlStore implements Store {
   /** Some columns of an entity, and how large they have been. */
   private record EntityRead(EntitySelection selection, RowSize size) {}
 
-  /** {@code shape} may gain columns over time. */
-  public CqlStore(Requests requests, Supplier<TableShape> shape) {
+  public CqlStore(Requests requests, ShapeSource shape) {
     this.requests = requests;
     this.shape = shape;
     ledger = requests.qualified(HelperTable.ledger(shape.get().table()).name());
-    writes = new Writes(requests, shape.get());
+    writes = new Writes(requests, shape);
     reads = new PartitionReads(requests);
     claims = new Claims(requests, HelperTable.claims(shape.get().table()).name());
   }
 
   @Override
   public CompletableFuture<Void> write(List<Mutation> mutations) {
-    return writes.write(mutations);
+    return shape.following(current -> writes.write(mutations));
   }
 
   @Override
@@ -96,7 +95,11 @@ public final class CqlStore implements Store {
   @Override
   public CompletableFuture<EntityState> readEntity(
       EntityKey entity, Set<Column> columns, boolean timed) {
-    TableShape current = shape.get();
+    return shape.following(current -> readEntity(current, entity, columns, timed));
+  }
+
+  private CompletableFuture<EntityState> readEntity(
+      TableShape current, EntityKey entity, Set<Column> columns, boolean timed) {
     EntityRead read = entityRead(current, columns, timed);
     EntitySelection selection = read.selection;
     CompletableFuture<List<Row>> rows =

@@ -1,11 +1,11 @@
 package io.widerow.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
-import com.google.common.collect.Lists;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
@@ -14,12 +14,13 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates, validates and drops helper tables. Every method blocks. */
 public final class Ddl {
+  private static final Logger LOG = LoggerFactory.getLogger(Ddl.class);
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final CqlSession session;
@@ -62,11 +63,30 @@ public final class Ddl {
     wait.await(Stream.of(table));
   }
 
-  /** Drops nothing but a table that has the shape of {@code table}'s kind. */
+  /** Whether the table is there and has the columns of its kind. */
+  public boolean isIntact(HelperTable table) {
+    return Shapes.cached(session, keyspace, table.name()).filter(table::fits).isPresent();
+  }
+
+  /** Leaves a table with another primary key than its kind's, which may be someone else's. */
   public void drop(HelperTable table) {
-    if (exists(table)) {
-      validate(table);
+    if (Shapes.cached(session, keyspace, table.name()).filter(table::hasKeyOf).isPresent()) {
       run(List.of("DROP TABLE IF EXISTS " + Names.qualified(keyspace, table.name()) + ";"));
+    } else if (exists(table)) {
+      LOG.warn(
+          "Left {}.{} alone, since its primary key is not that of an index table",
+          keyspace,
+          table.name());
+    }
+  }
+
+  /** This changes no schema, so it is sent even where DDL is not. */
+  public void truncate(String table) {
+    String name = Names.qualified(keyspace, table);
+    try {
+      session.execute(SimpleStatement.newInstance("TRUNCATE " + name).setTimeout(PATIENCE));
+    } catch (DriverException e) {
+      throw new RequestFailures(name).of(e, false);
     }
   }
 
@@ -107,17 +127,7 @@ public final class Ddl {
 
   private void validate(HelperTable table) {
     TableMetadata found = Shapes.find(session, keyspace, table.name());
-    Map<String, String> columns =
-        found.getColumns().values().stream()
-            .collect(
-                Collectors.toMap(
-                    column -> column.getName().asInternal(),
-                    column -> column.getType().asCql(false, true)));
-    List<String> primaryKey =
-        Lists.transform(found.getPrimaryKey(), column -> column.getName().asInternal());
-    if (!columns.equals(table.kind().columns())
-        || !primaryKey.equals(table.kind().primaryKey())
-        || found.getPartitionKey().size() != 1) {
+    if (!table.fits(found)) {
       throw new SchemaException(
           "Table "
               + keyspace
@@ -126,8 +136,14 @@ public final class Ddl {
               + " is in the way: Widerow needs that name for a table with the columns "
               + table.kind().columns()
               + " and the primary key "
-              + table.kind().primaryKey());
+              + table.kind().primaryKey()
+              + ". If it is Widerow's own and was altered, drop it and try again");
     }
-    Shapes.checkReadRepair(found);
+    // For the other tables this stops single indexes, which must not keep anyone from dropping
+    // them.
+    String problem = table.kind() == HelperTable.Kind.CATALOG ? Shapes.optionProblem(found) : null;
+    if (problem != null) {
+      throw new SchemaException("Table " + problem);
+    }
   }
 }

@@ -39,7 +39,11 @@ final class EntitySelection implements PartitionReads.Form {
   EntitySelection(CqlSession session, TableShape shape, Set<Column> wanted, boolean timed) {
     this.shape = shape;
     this.timed = timed;
-    columns = Sets.union(ImmutableSet.copyOf(shape.primaryKey()), wanted).immutableCopy().asList();
+    // A column that has been dropped since the caller chose it reads as null.
+    columns =
+        Sets.union(ImmutableSet.copyOf(shape.primaryKey()), Sets.filter(wanted, shape::has))
+            .immutableCopy()
+            .asList();
     timesMultiCells =
         session.getMetadata().getNodes().values().stream()
             .map(Node::getCassandraVersion)
@@ -61,9 +65,9 @@ final class EntitySelection implements PartitionReads.Form {
     return timed && !column.isKey() && (timesMultiCells || !column.isMultiCell());
   }
 
-  /** Only a primary key of one column can be read by IN. */
+  /** IN takes a primary key of one column, and its rows are told apart by their real keys. */
   boolean canGroup() {
-    return shape.primaryKey().size() == 1;
+    return shape.primaryKey().size() == 1 && !shape.isMasked(columns.get(0));
   }
 
   @Override

@@ -2,7 +2,10 @@ package io.widerow.internal.cql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.widerow.internal.entity.Names;
@@ -11,7 +14,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * A table that the library keeps, in format 1. {@code docs/storage.md} describes the columns.
+ * A table that the library keeps. {@code docs/storage.md} describes the columns.
  *
  * @param favoursReads whether it is created to do more compaction, so that a read meets fewer files
  */
@@ -97,8 +100,28 @@ public record HelperTable(String name, Kind kind, boolean favoursReads) {
             + Hashing.murmur3_32_fixed().hashString(wanted, UTF_8);
   }
 
+  /** Whether {@code found} has this kind's primary key and columns. Further columns do no harm. */
+  public boolean fits(TableMetadata found) {
+    return hasKeyOf(found)
+        && kind.columns().entrySet().stream()
+            .allMatch(
+                wanted ->
+                    found
+                        .getColumn(CqlIdentifier.fromInternal(wanted.getKey()))
+                        .filter(
+                            column -> column.getType().asCql(false, true).equals(wanted.getValue()))
+                        .isPresent());
+  }
+
+  boolean hasKeyOf(TableMetadata found) {
+    return found.getPartitionKey().size() == 1
+        && Lists.transform(found.getPrimaryKey(), column -> column.getName().asInternal())
+            .equals(kind.primaryKey());
+  }
+
   /** Tombstones must last as long as the entity table's, which says how late a write may be. */
-  public String createCql(String keyspace, int gcGraceSeconds) {
+  public String createCql(String keyspace, int entityGraceSeconds) {
+    int gcGraceSeconds = entityGraceSeconds == 0 ? DEFAULT_GC_GRACE_SECONDS : entityGraceSeconds;
     return "CREATE TABLE IF NOT EXISTS "
         + Names.qualified(keyspace, name)
         + " ("

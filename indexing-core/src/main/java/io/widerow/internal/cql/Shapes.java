@@ -6,15 +6,16 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.entity.Values;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an entity table's shape from the driver's metadata. */
@@ -63,9 +64,9 @@ public final class Shapes {
    * Columns keep the positions that they have in {@code earlier}, so that its mappings still fit.
    */
   public static TableShape of(TableMetadata table, Values values, @Nullable TableShape earlier) {
-    checkReadRepair(table);
-    List<Column> columns = new ArrayList<>(earlier == null ? List.of() : earlier.columns());
-    List<String> known = List.copyOf(Lists.transform(columns, Column::name));
+    List<String> places = new ArrayList<>(earlier == null ? List.of() : earlier.places());
+    int keySize = table.getPrimaryKey().size();
+    List<Column> columns = new ArrayList<>();
     for (ColumnMetadata column :
         ImmutableSet.<ColumnMetadata>builder()
             .addAll(table.getPrimaryKey())
@@ -81,20 +82,24 @@ public final class Shapes {
                 + " is a counter, which cannot be written at a timestamp, and so cannot be"
                 + " indexed");
       }
-      int position = known.indexOf(name);
-      if (position < 0) {
-        columns.add(new Column(name, column.getType(), kind(table, column), columns.size()));
-      } else {
-        columns.set(position, new Column(name, column.getType(), kind(table, column), position));
+      // The primary key's columns come first, and keep their positions when they are renamed.
+      int position = columns.size() < keySize ? columns.size() : places.lastIndexOf(name);
+      if (position >= places.size() || (columns.size() >= keySize && position < keySize)) {
+        position = places.size();
+        places.add(name);
       }
+      columns.add(new Column(name, column.getType(), kind(table, column), position));
     }
+    columns.sort(Comparator.comparingInt(Column::position));
     return new TableShape(
         table.getKeyspace().asInternal(),
         table.getName().asInternal(),
         columns,
         number(table, "gc_grace_seconds"),
         number(table, "default_time_to_live"),
-        values);
+        values,
+        places,
+        Set.of());
   }
 
   private static Column.Kind kind(TableMetadata table, ColumnMetadata column) {
@@ -106,14 +111,24 @@ public final class Shapes {
     return column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR;
   }
 
-  static void checkReadRepair(TableMetadata table) {
+  /** Why an option of {@code table} voids the promises, and the remedy; null if none does. */
+  public static @Nullable String optionProblem(TableMetadata table) {
+    String name = table.getKeyspace().asCql(true) + "." + table.getName().asCql(true);
+    String remedy = ". Run: ALTER TABLE " + name + " WITH ";
     if ("NONE".equals(table.getOptions().get(CqlIdentifier.fromInternal("read_repair")))) {
-      throw new SchemaException(
-          "Table "
-              + table.getName()
-              + " has read_repair = 'NONE', with which a later read can miss what an earlier one"
-              + " saw; set it to 'BLOCKING'");
+      return name
+          + " has read_repair = 'NONE', with which a later read can miss what an earlier one saw"
+          + remedy
+          + "read_repair = 'BLOCKING'";
+    } else if (number(table, "gc_grace_seconds") == 0) {
+      return name
+          + " has gc_grace_seconds = 0, with which a retry or a late replica can undo a delete"
+          + remedy
+          + "gc_grace_seconds = "
+          + HelperTable.DEFAULT_GC_GRACE_SECONDS
+          + ", or any time that outlasts your retries and repairs";
     }
+    return null;
   }
 
   private static int number(TableMetadata table, String option) {

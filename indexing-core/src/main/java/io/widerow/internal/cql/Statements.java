@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +39,13 @@ final class Statements {
       "DELETE FROM %s USING TIMESTAMP ?" + ENTITY + " AND entry >= ? AND entry < ?";
 
   private final Requests requests;
-  private final TableShape shape;
+  private final Supplier<TableShape> shape;
   private final String ledger;
 
-  Statements(Requests requests, TableShape shape) {
+  Statements(Requests requests, Supplier<TableShape> shape) {
     this.requests = requests;
     this.shape = shape;
-    ledger = HelperTable.ledger(shape.table()).name();
+    ledger = HelperTable.ledger(shape.get().table()).name();
   }
 
   Call of(Mutation mutation) {
@@ -166,8 +167,8 @@ final class Statements {
     boolean staticOnly =
         change.kind() == Change.Kind.UPDATE
             && change.edits().stream().allMatch(edit -> edit.column().kind() == Column.Kind.STATIC);
-    List<Column> key = staticOnly ? shape.partitionKey() : shape.primaryKey();
-    List<Object> form = new ArrayList<>(List.of(change.kind()));
+    List<Column> key = staticOnly ? shape.get().partitionKey() : shape.get().primaryKey();
+    List<Object> form = new ArrayList<>(List.of(change.kind(), key));
     List<@Nullable ByteBuffer> values = new ArrayList<>();
     for (Change.Edit edit : change.edits()) {
       form.add(edit.column());
@@ -192,7 +193,7 @@ final class Statements {
     return switch (change.kind()) {
       case SAVE ->
           "INSERT INTO "
-              + shape.cql()
+              + shape.get().cql()
               + " ("
               + String.join(", ", columns)
               + ") VALUES ("
@@ -200,11 +201,11 @@ final class Statements {
               + ") USING TIMESTAMP ? AND TTL ?";
       case UPDATE ->
           "UPDATE "
-              + shape.cql()
+              + shape.get().cql()
               + " USING TIMESTAMP ? AND TTL ? SET "
               + change.edits().stream().map(Statements::assignment).collect(joining(", "))
               + where(key);
-      case DELETE -> "DELETE FROM " + shape.cql() + " USING TIMESTAMP ?" + where(key);
+      case DELETE -> "DELETE FROM " + shape.get().cql() + " USING TIMESTAMP ?" + where(key);
     };
   }
 

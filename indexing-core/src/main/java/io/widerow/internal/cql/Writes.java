@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Sends mutations in as few requests as stay below the server's default batch warnings. */
 final class Writes {
@@ -75,7 +76,7 @@ final class Writes {
   private final RequestCoalescer<Set<Node>, Unit> entityWrites;
   private final RequestCoalescer<Set<Node>, Unit> rowWrites;
 
-  Writes(Requests requests, TableShape shape) {
+  Writes(Requests requests, Supplier<TableShape> shape) {
     this.requests = requests;
     statements = new Statements(requests, shape);
     entityWrites =

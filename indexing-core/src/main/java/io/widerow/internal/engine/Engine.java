@@ -9,6 +9,7 @@ import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.maintenance.TableMaintenance;
 import io.widerow.internal.read.Finder;
@@ -19,12 +20,11 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reads and writes of one open entity table, in the library's own types. */
 public final class Engine implements QuerySource {
-  private final Supplier<TableShape> shape;
+  private final ShapeSource shape;
   private final Options options;
   private final Operations operations;
   private final LongSupplier timestamps;
@@ -37,7 +37,7 @@ public final class Engine implements QuerySource {
   private final Shutdown shutdown;
 
   Engine(
-      Supplier<TableShape> shape,
+      ShapeSource shape,
       Options options,
       Operations operations,
       LongSupplier timestamps,
@@ -109,6 +109,11 @@ public final class Engine implements QuerySource {
   @Override
   public <T> CompletableFuture<T> query(Function<Finder, CompletableFuture<T>> step) {
     return operations.read(Operation.QUERY, () -> step.apply(finder));
+  }
+
+  /** As {@link ShapeSource#following}. */
+  public <T> CompletableFuture<T> following(Function<TableShape, CompletableFuture<T>> task) {
+    return shape.following(task);
   }
 
   public TableMaintenance maintenance() {

@@ -9,11 +9,10 @@ import io.widerow.internal.cql.CqlStore;
 import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.SupportedServers;
-import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Store;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,10 +28,10 @@ final class TableWiring {
    */
   final Requests requests;
 
-  private final Supplier<TableShape> shape;
+  private final ShapeSource shape;
   private final boolean hasEntities;
 
-  TableWiring(CqlSession session, Options chosen, Supplier<TableShape> shape, boolean hasEntities) {
+  TableWiring(CqlSession session, Options chosen, ShapeSource shape, boolean hasEntities) {
     this.hasEntities = hasEntities;
     SupportedServers.check(session);
     this.shape = shape;

@@ -2,15 +2,16 @@ package io.widerow.internal.entity;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The serialised values of one row by column. Filled by its maker, and read-only after that. */
 public final class Cells {
-  private final @Nullable ByteBuffer[] values;
+  private @Nullable ByteBuffer[] values;
 
   public Cells(TableShape shape) {
-    this(new ByteBuffer[shape.columns().size()]);
+    this(new ByteBuffer[shape.places().size()]);
   }
 
   private Cells(@Nullable ByteBuffer[] values) {
@@ -26,11 +27,15 @@ public final class Cells {
     return cells;
   }
 
+  /** Null too for a column that was added after these cells were made. */
   public @Nullable ByteBuffer get(Column column) {
-    return values[column.position()];
+    return column.position() < values.length ? values[column.position()] : null;
   }
 
   public void set(Column column, @Nullable ByteBuffer value) {
+    if (column.position() >= values.length) {
+      values = Arrays.copyOf(values, column.position() + 1);
+    }
     values[column.position()] = value;
   }
 

@@ -30,6 +30,16 @@ final class MapperMapping<T> implements Mapping<T> {
   }
 
   @Override
+  public TableShape shape() {
+    return shape;
+  }
+
+  @Override
+  public Mapping<T> on(TableShape later) {
+    return new MapperMapping<>(later, mapper);
+  }
+
+  @Override
   public Set<Column> columns() {
     return columns;
   }

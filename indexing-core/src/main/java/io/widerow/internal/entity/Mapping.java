@@ -10,6 +10,11 @@ import java.util.Set;
 
 /** How one Java type is read from, and written to, one table. */
 public interface Mapping<T> {
+  TableShape shape();
+
+  /** The same mapping for a later shape of the table. */
+  Mapping<T> on(TableShape later);
+
   /** The columns that {@link #read} needs. */
   Set<Column> columns();
 
@@ -39,7 +44,7 @@ public interface Mapping<T> {
   /** For a record class, {@link EntityRow}, {@code Map}, or Jackson's object node. */
   static <T> Mapping<T> of(TableShape shape, Class<T> type) {
     return type.isRecord()
-        ? new RecordMapping<>(shape, type)
+        ? new RecordMapping<>(shape, type, null)
         : new MapperMapping<>(shape, PlainMappers.of(type));
   }
 

@@ -17,7 +17,7 @@ final class RecordMapping<T> implements Mapping<T> {
   private final Decoders.Decoder[] decoders;
   private final ImmutableSet<Column> columnSet;
 
-  RecordMapping(TableShape shape, Class<T> type) {
+  RecordMapping(TableShape shape, Class<T> type, @Nullable RecordMapping<T> earlier) {
     this.shape = shape;
     this.type = type;
     recordType = RecordType.of(type);
@@ -25,7 +25,7 @@ final class RecordMapping<T> implements Mapping<T> {
     decoders = new Decoders.Decoder[columns.length];
     for (int i = 0; i < columns.length; i++) {
       try {
-        columns[i] = shape.column(recordType.names().get(i));
+        columns[i] = columnOf(i, earlier);
         decoders[i] = shape.values().decoders().of(columns[i].type(), recordType.type(i));
       } catch (InvalidInputException e) {
         throw new SchemaException(
@@ -42,6 +42,28 @@ final class RecordMapping<T> implements Mapping<T> {
     if (columnSet.size() < columns.length) {
       throw new SchemaException("Two components of " + type.getSimpleName() + " map to one column");
     }
+  }
+
+  /** A running application keeps its primary key when that is renamed. */
+  private Column columnOf(int component, @Nullable RecordMapping<T> earlier) {
+    String name = recordType.names().get(component);
+    Column former = earlier == null ? null : earlier.columns[component];
+    return shape.find(name) == null
+            && former != null
+            && former.isKey()
+            && former.position() < shape.primaryKey().size()
+        ? shape.primaryKey().get(former.position())
+        : shape.column(name);
+  }
+
+  @Override
+  public TableShape shape() {
+    return shape;
+  }
+
+  @Override
+  public Mapping<T> on(TableShape later) {
+    return new RecordMapping<>(later, type, this);
   }
 
   @Override

@@ -8,9 +8,13 @@ import io.widerow.error.InvalidInputException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the library knows of an entity table. The primary key's columns come first. */
+/**
+ * What the library knows of an entity table at one moment. The primary key's columns come first. A
+ * column keeps its position in later shapes, and a dropped one leaves a gap.
+ */
 public final class TableShape {
   private final String keyspace;
   private final String table;
@@ -22,6 +26,8 @@ public final class TableShape {
   private final int gcGraceSeconds;
   private final int defaultTtl;
   private final Values values;
+  private final ImmutableList<String> places;
+  private final Set<String> masked;
 
   public TableShape(
       String keyspace,
@@ -30,6 +36,29 @@ public final class TableShape {
       int gcGraceSeconds,
       int defaultTtl,
       Values values) {
+    this(
+        keyspace,
+        table,
+        columns,
+        gcGraceSeconds,
+        defaultTtl,
+        values,
+        Lists.transform(columns, Column::name),
+        Set.of());
+  }
+
+  /** {@code places} has the name of the column, present or dropped, at each position. */
+  public TableShape(
+      String keyspace,
+      String table,
+      List<Column> columns,
+      int gcGraceSeconds,
+      int defaultTtl,
+      Values values,
+      List<String> places,
+      Set<String> masked) {
+    this.places = ImmutableList.copyOf(places);
+    this.masked = masked;
     this.keyspace = keyspace;
     this.table = table;
     this.name = keyspace + "." + table;
@@ -41,6 +70,45 @@ public final class TableShape {
     this.gcGraceSeconds = gcGraceSeconds;
     this.defaultTtl = defaultTtl;
     this.values = values;
+  }
+
+  public TableShape withMasks(Set<String> names) {
+    return new TableShape(
+        keyspace, table, columns, gcGraceSeconds, defaultTtl, values, places, names);
+  }
+
+  /** Shapes are compared by identity on the hot paths; this compares their content. */
+  public boolean describesSameAs(TableShape other) {
+    return columns.equals(other.columns)
+        && Lists.transform(columns, Column::type)
+            .equals(Lists.transform(other.columns, Column::type))
+        && masked.equals(other.masked)
+        && gcGraceSeconds == other.gcGraceSeconds
+        && defaultTtl == other.defaultTtl;
+  }
+
+  /** The name of the column, present or dropped, at each position. */
+  public List<String> places() {
+    return places;
+  }
+
+  /** Whether a column of an earlier shape is still there under the same name. */
+  public boolean has(Column column) {
+    return column.equals(byName.get(column.name()));
+  }
+
+  public boolean isMasked(Column column) {
+    return masked.contains(column.name());
+  }
+
+  /** Refuses a column whose real values the library may not see, and must not copy. */
+  public void checkUnmasked(Column column) {
+    if (isMasked(column)) {
+      throw new InvalidInputException(
+          "Column "
+              + column.name()
+              + " is masked, so Widerow can neither compare nor copy its values");
+    }
   }
 
   public String keyspace() {

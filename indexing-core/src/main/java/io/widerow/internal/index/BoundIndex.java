@@ -25,6 +25,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,9 @@ public final class BoundIndex {
   /** An entity's keys are also one cell of its ledger, which travels with the entity's write. */
   public static final int MAX_BYTES_PER_ENTITY = 4 << 20;
 
+  /** Stands in the stored list of covered columns for one that was dropped. Its value is null. */
+  public static final String DROPPED_COLUMN = "";
+
   private final TableShape shape;
   private final long id;
   private final String table;
@@ -47,6 +51,7 @@ public final class BoundIndex {
   private final IndexOrigin origin;
   private final List<Field> fields;
   private final @Nullable Filter condition;
+  private final @Nullable Column[] coveredPlaces;
   private final ImmutableSet<Column> covered;
   private final ImmutableSet<Column> keyInputs;
   private final ImmutableSet<Column> inputs;
@@ -84,10 +89,13 @@ public final class BoundIndex {
         required == null
             ? null
             : Filter.of(required, comparison -> new Field(shape, comparison.subject()));
-    this.covered = covered.stream().map(shape::column).collect(toImmutableSet());
-    Stream<Field> tested = condition == null ? Stream.of() : condition.matches().map(Match::field);
+    this.coveredPlaces =
+        covered.stream()
+            .map(name -> name.equals(DROPPED_COLUMN) ? null : shape.column(name))
+            .toArray(Column[]::new);
+    this.covered = Stream.of(coveredPlaces).filter(Objects::nonNull).collect(toImmutableSet());
     this.keyInputs =
-        Stream.concat(fields.stream(), tested)
+        keyFields().stream()
             .map(Field::column)
             .filter(column -> !column.isKey())
             .collect(toImmutableSet());
@@ -118,7 +126,7 @@ public final class BoundIndex {
         .forEach(field -> columns.add(field.column()));
     columns.addAll(
         covering.kind() == Covering.Kind.ALL
-            ? shape.regularColumns()
+            ? shape.regularColumns().stream().filter(column -> !shape.isMasked(column)).toList()
             : Lists.transform(covering.columns(), shape::column));
     return columns.stream().map(Column::name).toList();
   }
@@ -154,6 +162,12 @@ public final class BoundIndex {
 
   public List<Field> fields() {
     return fields;
+  }
+
+  /** The key's parts, and what the condition tests. */
+  public List<Field> keyFields() {
+    Stream<Field> tested = condition == null ? Stream.of() : condition.matches().map(Match::field);
+    return Stream.concat(fields.stream(), tested).toList();
   }
 
   public @Nullable Filter condition() {
@@ -345,8 +359,10 @@ public final class BoundIndex {
 
   /** The content of a {@code confirmed} cell: the covered values, laid out as a CQL tuple. */
   public ByteBuffer pack(Cells cells) {
-    List<@Nullable ByteBuffer> values = new ArrayList<>(covered.size());
-    covered.forEach(column -> values.add(cells.get(column)));
+    List<@Nullable ByteBuffer> values = new ArrayList<>(coveredPlaces.length);
+    for (Column column : coveredPlaces) {
+      values.add(column == null ? null : cells.get(column));
+    }
     return isWideRows()
         ? Serialized.joinFields(values)
         : CoveredValues.pack(values, shape.primaryKey().size());
@@ -354,8 +370,14 @@ public final class BoundIndex {
 
   public Cells unpack(ByteBuffer confirmed) {
     Cells cells = new Cells(shape);
-    List<Column> columns = covered.asList();
-    Serialized.forEachField(confirmed, (value, place) -> cells.set(columns.get(place), value));
+    Serialized.forEachField(
+        confirmed,
+        (value, place) -> {
+          Column column = coveredPlaces[place];
+          if (column != null) {
+            cells.set(column, value);
+          }
+        });
     return cells;
   }
 }

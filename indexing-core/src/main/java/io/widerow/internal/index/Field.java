@@ -43,6 +43,7 @@ public final class Field {
     this.shape = shape;
     part = KeyPart.of(expression);
     path = ColumnPath.of(shape, part);
+    shape.checkUnmasked(path.column());
     valueType = path.valueType();
     if (!KeyEncoding.isOrderable(valueType)) {
       throw unfit("is " + valueType.asCql(false, true) + ", which has no order");

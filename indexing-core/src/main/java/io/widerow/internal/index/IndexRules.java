@@ -20,6 +20,9 @@ public final class IndexRules {
   }
 
   static void check(BoundIndex index) {
+    // Every row holds the primary key.
+    index.shape().primaryKey().forEach(index.shape()::checkUnmasked);
+    index.inputs().forEach(index.shape()::checkUnmasked);
     for (Column column : index.inputs()) {
       require(
           column.kind() != Column.Kind.STATIC,

@@ -1,7 +1,10 @@
 package io.widerow.internal.index;
 
+import io.widerow.error.WiderowException;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.CursorKeys;
+import io.widerow.query.Query;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,7 @@ public final class IndexSet {
 
   private final TableShape shape;
   private final List<BoundIndex> indexes;
+  private final List<UnusableIndex> unusable;
   private final CursorKeys cursorKeys;
   private volatile long validUntilNanos;
 
@@ -26,6 +30,16 @@ public final class IndexSet {
 
   public IndexSet(
       TableShape shape, List<BoundIndex> indexes, CursorKeys cursorKeys, long validUntilNanos) {
+    this(shape, indexes, List.of(), cursorKeys, validUntilNanos);
+  }
+
+  public IndexSet(
+      TableShape shape,
+      List<BoundIndex> indexes,
+      List<UnusableIndex> unusable,
+      CursorKeys cursorKeys,
+      long validUntilNanos) {
+    this.unusable = unusable;
     this.cursorKeys = cursorKeys;
     this.shape = shape;
     this.indexes = List.copyOf(indexes);
@@ -40,8 +54,32 @@ public final class IndexSet {
     return cursorKeys;
   }
 
+  /** The indexes that writers keep, in every state. */
   public List<BoundIndex> all() {
     return indexes;
+  }
+
+  public List<UnusableIndex> unusable() {
+    return unusable;
+  }
+
+  /** The reason of an index that is out of use, if the query lacks that; else {@code refusal}. */
+  public WiderowException explain(Query query, WiderowException refusal) {
+    for (UnusableIndex index : unusable) {
+      if (index.mightServe(query)) {
+        WiderowException explained = index.refusal(shape);
+        explained.addSuppressed(refusal);
+        return explained;
+      }
+    }
+    return refusal;
+  }
+
+  /** Refuses a write whose unique value cannot be checked, because its index is out of use. */
+  public void checkWritable(Change change) {
+    for (UnusableIndex index : unusable) {
+      index.checkWrite(shape, change);
+    }
   }
 
   public @Nullable BoundIndex byId(long id) {

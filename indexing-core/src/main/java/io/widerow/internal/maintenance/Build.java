@@ -100,7 +100,7 @@ record Build(
               + entry.name()
               + " of "
               + view.shape()
-              + " was dropped or replaced during its build");
+              + " was dropped, replaced or put out of use during its build");
     }
     return index;
   }

@@ -82,6 +82,8 @@ record Drop(
     if (!Futures.await(() -> CatalogScan.isInUse(requests, table.name()))) {
       ddl.drop(table);
       return;
+    } else if (!ddl.isIntact(table)) {
+      return;
     }
     KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(note.id())));
     ParallelScan.over(
@@ -96,7 +98,9 @@ record Drop(
 
   /** An index's id is never used again, so its tombstones can outrank everything. */
   private void purgeLedger(long id, ScanOptions step) {
-
+    if (!ddl.isIntact(HelperTable.ledger(shape.get().table()))) {
+      return;
+    }
     ParallelScan.over(
         LedgerCell.scan(requests, shape.get()),
         step,

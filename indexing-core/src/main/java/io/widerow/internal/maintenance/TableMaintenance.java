@@ -52,6 +52,7 @@ public final class TableMaintenance extends Maintenance {
   private final Writer writer;
   private final Build build;
   private final Drop drop;
+  private final Truncation truncation;
   private final ScanOptions scanOptions;
 
   public TableMaintenance(
@@ -73,6 +74,7 @@ public final class TableMaintenance extends Maintenance {
     CatalogBarrier barrier = new CatalogBarrier(lease, writer);
     build = new Build(catalog, lease, barrier, requests, context, writer);
     drop = new Drop(shape, catalog, barrier, requests, ddl, context.store());
+    truncation = new Truncation(shape.get().table(), catalog, barrier, ddl);
     scanOptions = ScanOptions.DEFAULT;
   }
 
@@ -86,6 +88,7 @@ public final class TableMaintenance extends Maintenance {
     writer = base.writer;
     build = base.build;
     drop = base.drop;
+    truncation = base.truncation;
     this.scanOptions = scanOptions;
   }
 
@@ -95,6 +98,21 @@ public final class TableMaintenance extends Maintenance {
         entries.stream().filter(entry -> entry.state() == IndexState.WRITE_ONLY).toList();
     if (!waiting.isEmpty()) {
       build.markReadyIfTableIsEmpty(shape.get(), waiting);
+      // The versions that went out of use with the table's former rows.
+      entries.stream()
+          .filter(entry -> entry.state() == IndexState.OUT_OF_USE)
+          .forEach(entry -> drop.finish(entry.name(), scanOptions));
+    }
+  }
+
+  /** Empties the table and its indexes, and indexes what other clients wrote meanwhile. */
+  public void truncate() {
+    operations.checkWritable();
+    markReadyIfTableIsEmpty(truncation.run().entries());
+    for (IndexEntry entry : listing().entries()) {
+      if (entry.state() == IndexState.WRITE_ONLY) {
+        build(entry.name());
+      }
     }
   }
 
@@ -163,6 +181,9 @@ public final class TableMaintenance extends Maintenance {
                 listing.named(name).stream()
                     .filter(version -> version.state() != IndexState.DROPPING))
             .orElseThrow(() -> unknown(name, listing));
+    if (entry.state() == IndexState.OUT_OF_USE) {
+      return replace(entry.definition());
+    }
     Report report =
         entry.state() == IndexState.READY ? Report.EMPTY : build.run(entry, scanOptions);
     Futures.await(lease::renew);
@@ -203,7 +224,14 @@ public final class TableMaintenance extends Maintenance {
 
   @Override
   public List<IndexInfo> list() {
-    return listing().entries().stream().map(this::info).toList();
+    return catalog.list().entrySet().stream()
+        .map(
+            listed ->
+                listed
+                    .getValue()
+                    .map(unusable -> outOfUse(listed.getKey(), unusable.reason()))
+                    .orElseGet(() -> info(listed.getKey())))
+        .toList();
   }
 
   @Override
@@ -293,7 +321,13 @@ public final class TableMaintenance extends Maintenance {
         entry.table(),
         entry.effectiveState() == IndexState.WRITE_ONLY
             ? new Checkpoints(requests, shape.get().table(), entry.id()).fraction()
-            : 1);
+            : 1,
+        "");
+  }
+
+  private static IndexInfo outOfUse(IndexEntry entry, String reason) {
+    return new IndexInfo(
+        entry.definition(), entry.version(), IndexState.OUT_OF_USE, entry.table(), 0, reason);
   }
 
   private WiderowException unknown(String name, Listing listing) {

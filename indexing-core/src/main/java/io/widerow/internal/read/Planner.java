@@ -1,5 +1,6 @@
 package io.widerow.internal.read;
 
+import io.widerow.error.WiderowException;
 import io.widerow.index.IndexState;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.index.BoundIndex;
@@ -31,6 +32,14 @@ public final class Planner {
 
   /** Plans {@code query} for a caller that wants these columns. */
   public static Plan plan(IndexSet set, Query query, Set<Column> wanted) {
+    try {
+      return choose(set, query, wanted);
+    } catch (WiderowException refusal) {
+      throw set.explain(query, refusal);
+    }
+  }
+
+  private static Plan choose(IndexSet set, Query query, Set<Column> wanted) {
     ResolvedQuery resolved = ResolvedQuery.of(set, query);
     List<Filter> terms = resolved.terms();
     List<Field> order = resolved.order();

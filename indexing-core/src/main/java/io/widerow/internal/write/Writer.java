@@ -225,6 +225,7 @@ public final class Writer {
    * The keys that the change alone gives in each index that it touches. Refuses what is too big.
    */
   static Map<BoundIndex, Set<Bytes>> checkedKeys(IndexSet view, Change change) {
+    view.checkWritable(change);
     Map<BoundIndex, Set<Bytes>> keys = new LinkedHashMap<>();
     EntityState alone = null;
     for (BoundIndex index : view.all()) {

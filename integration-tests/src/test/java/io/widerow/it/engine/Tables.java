@@ -91,7 +91,8 @@ final class Tables implements AfterEachCallback {
   /** The requests of an action, less those of the lease, which renews itself at any time. */
   List<SentRequest> requestsOf(Runnable action) {
     return keyspace.requests().during(action).stream()
-        .filter(request -> !request.toString().matches("(?s).*widerow_(state|catalog).*"))
+        .filter(
+            request -> !request.toString().matches("(?s).*(widerow_(state|catalog)|FROM system).*"))
         .toList();
   }
 

@@ -5,7 +5,6 @@ import static io.widerow.it.operations.People.BY_NAME;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.widerow.IndexedTable;
 import io.widerow.TableBuilder;
@@ -16,10 +15,8 @@ import io.widerow.index.Index;
 import io.widerow.it.operations.People.Person;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
-import io.widerow.maintenance.Report;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AutoClose;
@@ -84,27 +81,6 @@ class CatalogIT {
           .hasCauseInstanceOf(UniqueViolationException.class);
       assertThat(people.scan()).hasSize(3);
     }
-  }
-
-  @Test
-  void aRecreatedTableIsRefusedWithTheCqlThatStartsAfresh() {
-    people.fill(3, BY_NAME).close();
-    keyspace.ddl("DROP TABLE " + people.name);
-    people.create();
-
-    Throwable refusal = catchThrowable(() -> people.open(BY_NAME));
-
-    assertThat(refusal)
-        .isInstanceOf(SchemaException.class)
-        .hasMessageContaining("an earlier table");
-    keyspace.ddl(
-        refusal
-            .getMessage()
-            .lines()
-            .filter(line -> line.matches("(DROP|DELETE) .*"))
-            .toArray(String[]::new));
-    assertThat(people.open(BY_NAME).maintenance().verify())
-        .isEqualTo(new Report(0, 0, Map.of(), List.of()));
   }
 
   @Test

@@ -1,0 +1,170 @@
+package io.widerow.it.schema;
+
+import static io.widerow.it.schema.Subject.assertOutOfUse;
+import static io.widerow.it.schema.Subject.awaitRefusal;
+import static io.widerow.it.schema.Subject.ids;
+import static io.widerow.query.Condition.where;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.widerow.IndexedTable;
+import io.widerow.Widerow;
+import io.widerow.error.SchemaException;
+import io.widerow.error.WiderowException;
+import io.widerow.index.Index;
+import io.widerow.it.support.TestKeyspace;
+import io.widerow.query.Condition;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whole tables, Widerow's own too, are truncated, dropped or given other options. */
+class TableChangesIT {
+  private static final String CREATE = "CREATE TABLE $ (id int PRIMARY KEY, city text, name text)";
+  private static final Index BY_CITY = Index.named("by_city").on("city").coveringAll().build();
+  private static final Index BY_NAME = Index.named("by_name").on("name").dynamic().build();
+  private static final Condition IN_OSLO = where("city").is("Oslo");
+  private static final Condition ANA = where("name").is("Ana");
+
+  @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
+  @RegisterExtension final Subject subject = new Subject(keyspace);
+
+  private static Map<String, Object> ana(Object id) {
+    return Map.of("id", id, "city", "Oslo", "name", "Ana");
+  }
+
+  private IndexedTable<Map<String, Object>> withAna() {
+    subject.cql(CREATE);
+    var table = subject.open(BY_CITY, BY_NAME);
+    table.save(ana(1));
+    table.flush();
+    return table;
+  }
+
+  @Test
+  void afterAPlainTruncateACoveringIndexIsOutOfUseUntilItIsRebuilt() {
+    var table = withAna();
+    subject.cql("TRUNCATE $");
+
+    awaitRefusal(table, IN_OSLO);
+    table.save(ana(2));
+    assertOutOfUse(table, IN_OSLO, "by_city", "truncated");
+    assertThat(ids(table, ANA)).containsExactly(2);
+    table.maintenance().build("by_city");
+    assertThat(ids(table, IN_OSLO)).containsExactly(2);
+  }
+
+  @Test
+  void aDroppedTableRefusesQueriesAndItsIndexesCanBeDropped() {
+    var table = withAna();
+    subject.cql("DROP TABLE $");
+
+    assertOutOfUse(table, IN_OSLO, "by_city", "dropped");
+    assertThatThrownBy(() -> table.save(ana(2))).hasMessageContaining("not exist");
+    table.maintenance().drop("by_city");
+    assertThat(table.maintenance().list()).hasSize(1);
+  }
+
+  @Test
+  void aTableThatIsCreatedAgainStartsAfreshEvenWithAnotherKey() {
+    var running = withAna();
+    subject.cql("DROP TABLE $", CREATE.replace("id int", "id text"));
+
+    assertOutOfUse(running, IN_OSLO, "by_city", "dropped");
+    var fresh = subject.open(BY_CITY, BY_NAME);
+    running.save(ana("a"));
+    fresh.save(ana("b"));
+    assertThat(ids(fresh, IN_OSLO)).containsExactly("a", "b");
+    assertThat(ids(fresh, ANA)).containsExactly("a", "b");
+    running.flush();
+    fresh.flush();
+    assertThat(fresh.maintenance().repair().isClean()).isTrue();
+    assertThat(fresh.maintenance().unfinishedDrops()).isEmpty();
+  }
+
+  @Test
+  void aDroppedKeyspaceIsNamedAsTheCause() {
+    String other = keyspace.name() + "_gone";
+    keyspace.cluster().createKeyspace(keyspace.session(), other);
+    subject.cql(CREATE.replace("$", other + ".t"));
+    try (var table =
+        Widerow.on(keyspace.session()).table(other, "t", Map.class).indexes(BY_CITY).open()) {
+      table.save(ana(1));
+      table.flush();
+      subject.cql("DROP KEYSPACE " + other);
+
+      assertThatThrownBy(() -> table.find(IN_OSLO).list())
+          .isInstanceOf(WiderowException.class)
+          .hasMessageContaining("not exist");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "TRUNCATE $_idx_by_city | truncated",
+        "DROP TABLE $_idx_by_city | dropped",
+        "ALTER TABLE $_idx_by_city DROP confirmed | altered",
+        "ALTER TABLE $_idx_by_city RENAME key TO other | altered",
+        "TRUNCATE $_index_entries | truncated",
+        "DROP TABLE $_index_entries | dropped"
+      })
+  void aDamagedHelperTableStopsItsIndexesAndNoWrite(String damage, String reason) {
+    var table = withAna();
+    subject.cql(damage);
+
+    awaitRefusal(table, IN_OSLO);
+    table.save(ana(2));
+    assertOutOfUse(subject.open(), IN_OSLO, "by_city", reason);
+    table.maintenance().build("by_city");
+    assertThat(ids(table, IN_OSLO)).containsExactly(1, 2);
+  }
+
+  @Test
+  void harmlessChangesToHelperTablesStopNothing() {
+    var table = withAna();
+    subject.cql(
+        "ALTER TABLE $_idx_by_city ADD extra int",
+        "ALTER TABLE $_index_entries WITH comment = 'tuned' AND gc_grace_seconds = 86400");
+
+    table.save(ana(2));
+    assertThat(ids(subject.open(BY_CITY), IN_OSLO)).containsExactly(1, 2);
+  }
+
+  @Test
+  void aLostCatalogStopsWritersUntilTheTableIsOpenedAgain() {
+    var running = withAna();
+    subject.cql("DELETE FROM widerow_catalog WHERE table_name = '$'", "ALTER TABLE $ ADD n int");
+
+    assertThatThrownBy(() -> running.save(ana(2))).hasMessageContaining("open it again");
+    var fresh = subject.open(BY_CITY);
+    fresh.maintenance().build("by_city");
+    running.save(ana(2));
+    assertThat(ids(fresh, IN_OSLO)).containsExactly(1, 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "$ | gc_grace_seconds = 0 | gc_grace_seconds = 864000",
+        "$ | read_repair = 'NONE' | read_repair = 'BLOCKING'",
+        "$_idx_by_city | read_repair = 'NONE' | read_repair = 'BLOCKING'"
+      })
+  void anOptionThatVoidsThePromisesStopsQueriesUntilItIsSetBack(
+      String altered, String bad, String good) {
+    var table = withAna();
+    subject.cql("ALTER TABLE " + altered + " WITH " + bad);
+
+    table.save(ana(2));
+    assertOutOfUse(subject.open(), IN_OSLO, "by_city", good);
+    assertThatThrownBy(() -> subject.open(BY_CITY))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining(good);
+    subject.cql("ALTER TABLE " + altered + " WITH " + good);
+    assertThat(ids(table, IN_OSLO)).containsExactly(1, 2);
+  }
+}
