@@ -8,7 +8,11 @@ import io.widerow.query.Find;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
-/** The items of one container. Thread-safe and cheap to make; it needs no creating or dropping. */
+/**
+ * The items of one container. Thread-safe and cheap to make; it needs no creating or dropping.
+ * {@link IndexedCollections} has an example, and gives the failures and limits. Each write here
+ * rewrites the index rows of all the item's values, in all its containers.
+ */
 public final class ItemCollection {
   private final ItemTable items;
   private final Container container;
@@ -18,21 +22,43 @@ public final class ItemCollection {
     this.container = container;
   }
 
-  /** Makes the item a member, and its present and future properties searchable here. */
+  /**
+   * Makes the item a member, and its present and future properties searchable here.
+   *
+   * @param id the item's id; an item that does not exist is created with no properties
+   */
   public void add(String id) {
     Futures.await(() -> addAsync(id));
   }
 
+  /**
+   * Does {@link #add} without blocking.
+   *
+   * @param id the item's id
+   * @return a stage that completes when searches see the write
+   */
   public CompletionStage<Void> addAsync(String id) {
     return items.apply(
         Change.Kind.UPDATE, id, () -> List.of(items.membership(Change.Operation.ADD, container)));
   }
 
-  /** Replaces the item's document and adds it, in one write. */
+  /**
+   * Replaces the item's document and adds it, in one write.
+   *
+   * @param id the item's id
+   * @param document a JSON object, which the item's other containers see too
+   */
   public void put(String id, JsonNode document) {
     Futures.await(() -> putAsync(id, document));
   }
 
+  /**
+   * Does {@link #put} without blocking.
+   *
+   * @param id the item's id
+   * @param document a JSON object
+   * @return a stage that completes when searches see the write
+   */
   public CompletionStage<Void> putAsync(String id, JsonNode document) {
     return items.apply(
         Change.Kind.UPDATE,
@@ -43,11 +69,21 @@ public final class ItemCollection {
                 items.membership(Change.Operation.ADD, container)));
   }
 
-  /** The item itself, and its other memberships, stay. */
+  /**
+   * Takes an item out of this container. The item itself, and its other memberships, stay.
+   *
+   * @param id the item's id
+   */
   public void remove(String id) {
     Futures.await(() -> removeAsync(id));
   }
 
+  /**
+   * Does {@link #remove} without blocking.
+   *
+   * @param id the item's id
+   * @return a stage that completes when searches here no longer find the item
+   */
   public CompletionStage<Void> removeAsync(String id) {
     return items.apply(
         Change.Kind.UPDATE,
@@ -55,18 +91,33 @@ public final class ItemCollection {
         () -> List.of(items.membership(Change.Operation.REMOVE, container)));
   }
 
+  /**
+   * Tests membership, in one request.
+   *
+   * @param id the item's id
+   * @return whether the item is in this container
+   */
   public boolean contains(String id) {
     return Futures.await(() -> items.containersOf(id)).contains(container);
   }
 
-  /** In order of id. Ordered by a property, it leaves out the items that have no value for it. */
+  /**
+   * Starts a query of all the members. Ordered by a property, it leaves out those that have no
+   * value for it.
+   *
+   * @return the query, in order of id
+   */
   public Find<Item> members() {
     return find(Condition.all());
   }
 
   /**
-   * Conditions and orders name properties, nested ones by a dotted path. An array matches if any of
-   * its elements does. Values sort as null, false, true, numbers, text, bytes.
+   * Starts a search of the members, which reads index rows and then the items that they name. An
+   * array matches if any of its elements does. Values sort as null, false, true, numbers, text,
+   * bytes.
+   *
+   * @param condition on properties, nested ones by a dotted path
+   * @return the query, which can be ordered by one property
    */
   public Find<Item> find(Condition condition) {
     return items.find(container, condition);

@@ -24,7 +24,10 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the layout and the types of a table of wide rows, and opens it. Not thread-safe. */
+/**
+ * Chooses the layout and the types of a table of wide rows, and opens it. Not thread-safe. {@link
+ * WideRows} has an example.
+ */
 public final class WideRowsBuilder {
   private static final List<DataType> TYPES =
       List.of(
@@ -52,7 +55,15 @@ public final class WideRowsBuilder {
   private final String name;
   private Layout layout = Layout.byValue();
 
-  /** Applications call {@code Widerow.wideRows}. */
+  /**
+   * For Widerow's own use. Applications call {@link io.widerow.Widerow#wideRows}.
+   *
+   * @param session the session
+   * @param options the settings
+   * @param timestamps the source of write timestamps
+   * @param keyspace the keyspace
+   * @param table the table
+   */
   public WideRowsBuilder(
       CqlSession session, Options options, LongSupplier timestamps, String keyspace, String table) {
     this.session = session;
@@ -63,9 +74,13 @@ public final class WideRowsBuilder {
   }
 
   /**
-   * By value, the default, is a partition for each row. A bucketed layout cuts a row that never
-   * stops growing, and shards spread one that is hot. It cannot be changed once the table is in
-   * use.
+   * Sets the layout, which cannot be changed once the table has been opened. By value, the default,
+   * is a partition for each row. Buckets divide a row that never stops growing, and shards spread
+   * one that is hot.
+   *
+   * @param chosen by value or bucketed, with or without shards
+   * @return this builder
+   * @throws IllegalArgumentException for any other layout
    */
   public WideRowsBuilder layout(Layout chosen) {
     checkArgument(
@@ -75,16 +90,39 @@ public final class WideRowsBuilder {
     return this;
   }
 
-  /** Rows of members alone. Creates or validates the table, and blocks. */
+  /**
+   * As {@link #open(Class, Class)}, for rows of members without values.
+   *
+   * @param <M> the type of a member
+   * @param memberType its class
+   * @return the open table
+   */
   public <M> WideRows<M, Void> openGroups(Class<M> memberType) {
     return open(cqlType(memberType), memberType, DataTypes.BLOB, Void.class);
   }
 
-  /** Rows of values in the order of their time UUIDs. */
+  /**
+   * As {@link #open(Class, Class)}, for rows whose members are time UUIDs, in order of time.
+   *
+   * @param <V> the type of a value
+   * @param valueType its class
+   * @return the open table
+   */
   public <V> WideRows<UUID, V> openTimelines(Class<V> valueType) {
     return open(DataTypes.TIMEUUID, UUID.class, cqlType(valueType), valueType);
   }
 
+  /**
+   * Creates or validates the table, and opens it. Blocks.
+   *
+   * @param <M> the type of a member
+   * @param <V> the type of a value
+   * @param memberType a scalar, an enum, or a record of them, which sorts by its components in turn
+   * @param valueType a scalar, an enum, or a record of them
+   * @return the open table
+   * @throws SchemaException if a type cannot be stored, or the table was first opened with other
+   *     types or another layout
+   */
   public <M, V> WideRows<M, V> open(Class<M> memberType, Class<V> valueType) {
     return open(cqlType(memberType), memberType, cqlType(valueType), valueType);
   }

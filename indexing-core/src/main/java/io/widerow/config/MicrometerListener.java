@@ -2,7 +2,6 @@ package io.widerow.config;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.session.Request;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.AtomicDouble;
 import io.micrometer.core.instrument.Counter;
@@ -18,6 +17,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * Publishes what the library does as Micrometer meters, which {@code docs/operations.md} lists. The
  * application supplies {@code micrometer-core}. Use one listener per registry.
+ *
+ * <pre>{@code
+ * Options options = Options.builder().listener(new MicrometerListener(registry)).build();
+ * }</pre>
  */
 public final class MicrometerListener implements WiderowListener {
   private final MeterRegistry registry;
@@ -26,6 +29,11 @@ public final class MicrometerListener implements WiderowListener {
   private final Map<List<String>, Counter> counters = new ConcurrentHashMap<>();
   private final Map<List<String>, AtomicDouble> gauges = new ConcurrentHashMap<>();
 
+  /**
+   * Creates a listener, which registers each meter when it is first needed.
+   *
+   * @param registry where the meters go
+   */
   public MicrometerListener(MeterRegistry registry) {
     this.registry = requireNonNull(registry);
   }

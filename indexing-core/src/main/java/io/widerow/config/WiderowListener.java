@@ -1,46 +1,108 @@
 package io.widerow.config;
 
 /**
- * Hears what the library does, for metrics. Methods run on the driver's threads, so they must be
- * quick, thread-safe and never block. {@code table} is {@code keyspace.table}.
+ * Receives what the library does, for metrics. Set one with {@link Options.Builder#listener}.
+ *
+ * <pre>{@code
+ * new WiderowListener() {
+ *   public void onRequest(String table, Request request) {
+ *     requests.increment();
+ *   }
+ * };
+ * }</pre>
+ *
+ * <p>Methods run on the driver's threads, so they must be quick, thread-safe and never block. What
+ * they throw is logged and ignored.
  */
 public interface WiderowListener {
+  /** The default, which ignores everything. */
   WiderowListener NONE = new WiderowListener() {};
 
   /** What a caller asked for. A query counts once per page or batch of a stream. */
   enum Operation {
+    /** A write of a whole entity or item, or an add to a wide row. */
     SAVE,
+    /** A write of some columns, properties or memberships. */
     UPDATE,
+    /** A delete of one entity, item or member of a wide row. */
     DELETE,
+    /** A read by key. */
     GET,
+    /** A page of a query, or a batch of its list, stream or count. */
     QUERY
   }
 
   /** What a request to Cassandra was for. One request may serve several concurrent operations. */
   enum Request {
+    /** A write of entities, index rows or ledger cells. */
     WRITE,
+    /** A read of index rows. */
     READ_INDEX,
+    /** A read of entities by key. */
     READ_ENTITY,
+    /** A read of the ledger, which records the index rows that an entity may have. */
     READ_LEDGER,
+    /** A read or a write of the claim on a unique value. */
     CLAIM,
+    /** A page of a scan, for maintenance or a range delete. */
     SCAN,
+    /** A read or a write of the catalog, a lease or a build's checkpoint. */
     CATALOG
   }
 
-  /** An operation was answered, {@code nanos} after the call. */
+  /**
+   * Called when an operation has its result, which may be before its clean-up.
+   *
+   * @param table {@code keyspace.table}
+   * @param operation what was asked for
+   * @param nanos the time since the call, waiting included
+   * @param succeeded false if it failed or was refused
+   */
   default void onOperation(String table, Operation operation, long nanos, boolean succeeded) {}
 
+  /**
+   * Called for each request that is sent to Cassandra.
+   *
+   * @param table {@code keyspace.table}
+   * @param request what it is for
+   */
   default void onRequest(String table, Request request) {}
 
-  /** A query met index rows: answered from the index alone, checked and kept, checked and stale. */
+  /**
+   * Called when a query has examined some index rows.
+   *
+   * @param table {@code keyspace.table}
+   * @param index the index's name
+   * @param confirmed the rows that were used without reading the entity
+   * @param checked the rows that were checked against the entity and were current
+   * @param stale the rows whose entity no longer has their key
+   */
   default void onRowsRead(String table, String index, int confirmed, int checked, int stale) {}
 
-  /** The number of entities that wait for a sweep has changed. */
+  /**
+   * Called when the number of entities that wait for a sweep, the removal of their old index rows,
+   * changes.
+   *
+   * @param table {@code keyspace.table}
+   * @param entities the new number
+   */
   default void onSweepBacklog(String table, int entities) {}
 
-  /** A build has finished this share of the table, from 0 to 1. */
+  /**
+   * Called as a build in this process advances.
+   *
+   * @param table {@code keyspace.table}
+   * @param index the index's name
+   * @param fraction the share that is done, from 0 to 1
+   */
   default void onBuildProgress(String table, String index, double fraction) {}
 
-  /** Background work gave up. Answers stay right; a later write, query or repair cleans up. */
+  /**
+   * Called when background work gives up. Queries stay right; a later write, query or repair cleans
+   * up.
+   *
+   * @param table {@code keyspace.table}
+   * @param failure the cause
+   */
   default void onBackgroundFailure(String table, Throwable failure) {}
 }

@@ -4,6 +4,11 @@ package io.widerow.error;
 public final class IndexNotReadyException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Creates the exception.
+   *
+   * @param message which index, and how to build it
+   */
   public IndexNotReadyException(String message) {
     super(message);
   }

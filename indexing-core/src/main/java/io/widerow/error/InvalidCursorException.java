@@ -4,6 +4,11 @@ package io.widerow.error;
 public final class InvalidCursorException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Creates the exception.
+   *
+   * @param message why the cursor is refused
+   */
   public InvalidCursorException(String message) {
     super(message);
   }

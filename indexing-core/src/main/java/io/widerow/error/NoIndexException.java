@@ -4,6 +4,11 @@ package io.widerow.error;
 public final class NoIndexException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Creates the exception.
+   *
+   * @param message the query, and an index that would serve it
+   */
   public NoIndexException(String message) {
     super(message);
   }

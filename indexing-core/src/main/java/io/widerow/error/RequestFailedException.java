@@ -18,13 +18,22 @@ public final class RequestFailedException extends WiderowException {
     TOO_MANY_TOMBSTONES
   }
 
+  /** What is known about the failure. */
   private final Reason reason;
 
+  /**
+   * Creates the exception.
+   *
+   * @param reason what is known about the failure
+   * @param message what failed, without any indexed value
+   * @param cause the driver's exception, if there is one
+   */
   public RequestFailedException(Reason reason, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.reason = reason;
   }
 
+  /** {@return what is known about the failure, and so whether a retry can help} */
   public Reason reason() {
     return reason;
   }

@@ -1,9 +1,17 @@
 package io.widerow.error;
 
-/** More operations are waiting than the options allow. The operation was not started. */
+/**
+ * More calls are waiting than the options allow, or those under way hold a quarter of the heap. The
+ * operation was not started; try again once others have finished.
+ */
 public final class TooBusyException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Creates the exception.
+   *
+   * @param message which limit was reached
+   */
   public TooBusyException(String message) {
     super(message);
   }

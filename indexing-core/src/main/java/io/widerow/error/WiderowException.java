@@ -8,10 +8,21 @@ import org.jspecify.annotations.Nullable;
 public class WiderowException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /**
+   * Creates the exception.
+   *
+   * @param message what failed, without any indexed value
+   */
   public WiderowException(String message) {
     super(message);
   }
 
+  /**
+   * Creates the exception with a cause.
+   *
+   * @param message what failed, without any indexed value
+   * @param cause the underlying failure, or null
+   */
   public WiderowException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

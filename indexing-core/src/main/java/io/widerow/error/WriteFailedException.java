@@ -1,12 +1,34 @@
 package io.widerow.error;
 
-/** A write that Cassandra did not acknowledge, after the library's own retries. */
+/**
+ * A write that Cassandra did not acknowledge, after the library's own retries.
+ *
+ * <pre>{@code
+ * try {
+ *   users.save(ana);
+ * } catch (WriteFailedException e) {
+ *   users.withTimestamp(e.timestamp()).save(ana);
+ * }
+ * }</pre>
+ *
+ * <p>An append to a list is the one write that is not safe to repeat if it may have applied.
+ */
 public final class WriteFailedException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /** Whether the entity may have changed. */
   private final boolean mayHaveApplied;
+
+  /** The write's timestamp, in microseconds. */
   private final long timestamp;
 
+  /**
+   * Creates the exception.
+   *
+   * @param mayHaveApplied whether the entity may have changed, or may yet
+   * @param timestamp the write's timestamp, in microseconds since the epoch
+   * @param cause the last failure
+   */
   public WriteFailedException(boolean mayHaveApplied, long timestamp, Throwable cause) {
     super(
         (mayHaveApplied ? "The write may have been applied: " : "The write was not applied: ")
@@ -16,12 +38,18 @@ public final class WriteFailedException extends WiderowException {
     this.timestamp = timestamp;
   }
 
-  /** False means that the entity is certainly unchanged by this write. */
+  /**
+   * {@return whether the entity may have changed, or may yet} False means that this write certainly
+   * leaves it unchanged.
+   */
   public boolean mayHaveApplied() {
     return mayHaveApplied;
   }
 
-  /** In microseconds. A retry at this timestamp cannot overwrite a later write. */
+  /**
+   * {@return the write's timestamp, in microseconds since the epoch} A retry at this timestamp
+   * cannot overwrite a later write.
+   */
   public long timestamp() {
     return timestamp;
   }

@@ -4,20 +4,30 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A table's indexes and their sizes.
+ * A table's indexes and their sizes. Its {@code toString()} lays them out for a terminal, and
+ * quotes index keys.
  *
+ * @param indexes every version of every index, oldest first
  * @param cql the statements that create the helper tables
  */
 public record Description(List<Sized> indexes, List<String> cql) {
 
-  /** An index, with its largest partitions by rows, largest first. */
+  /**
+   * An index and its size.
+   *
+   * @param index the index
+   * @param rows how many rows it has, stale ones included
+   * @param partitions how many partitions hold them
+   * @param largest up to five partitions with the most rows, largest first
+   */
   public record Sized(IndexInfo index, long rows, long partitions, List<Partition> largest) {}
 
   /**
    * A partition of an index table.
    *
    * @param firstKey the index key of its first row, as JSON
-   * @param bytes those of its keys and covered values, before compression
+   * @param rows how many rows it has
+   * @param bytes the size of its keys and covered values, before compression
    */
   public record Partition(String firstKey, long rows, long bytes) {}
 

@@ -6,8 +6,15 @@ import io.widerow.error.WiderowException;
 public final class DuplicatesException extends WiderowException {
   private static final long serialVersionUID = 1;
 
+  /** What the build found. */
   private final Report report;
 
+  /**
+   * Creates the exception.
+   *
+   * @param index the name of the unique index
+   * @param report what the build found
+   */
   public DuplicatesException(String index, Report report) {
     super(
         "Unique index "
@@ -18,7 +25,7 @@ public final class DuplicatesException extends WiderowException {
     this.report = report;
   }
 
-  /** Its examples name some of the entities. */
+  /** {@return what the build found; its examples name some of the entities} */
   public Report report() {
     return report;
   }

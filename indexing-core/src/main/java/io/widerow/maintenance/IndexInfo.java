@@ -6,13 +6,16 @@ import io.widerow.index.IndexState;
 /**
  * One version of one index, as the catalog has it.
  *
+ * @param definition its declaration
  * @param version 1, and higher for each replacement
+ * @param state whether queries can use it
  * @param table the table that holds its rows
  * @param built the share of the table that its build has covered, from 0 to 1
  * @param reason why it is out of use and what to do about that; empty in any other state
  */
 public record IndexInfo(
     Index definition, int version, IndexState state, String table, double built, String reason) {
+  /** {@return the index's name, which its versions share} */
   public String name() {
     return definition.name();
   }

@@ -8,18 +8,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that is stored about one entity, decoded. Values are JSON text, and versions are
- * microseconds since the epoch. The parts are read in turn, so a write may come between them.
+ * microseconds since the epoch. The parts are read in turn, so a write may come between them. It
+ * holds the table's data, so keep it out of logs.
  *
- * @param row null if there is no such entity
+ * @param key the entity's primary key
+ * @param row its columns; null if there is no such entity
+ * @param indexes its part in each index
  */
 public record Inspection(
     @JsonRawValue String key, @JsonRawValue @Nullable String row, List<InIndex> indexes) {
 
   /**
-   * The entity's part in one index.
+   * The entity's part in one index: its ledger and its rows.
    *
+   * @param name the index's name
+   * @param state the index's state
+   * @param floor the timestamp below which the ledger takes writes to be overwritten; null if it
+   *     has none
    * @param intents the timestamps of writes that may still land
-   * @param rows for each key that the entity has or its ledger names
+   * @param records the ledger's records, oldest first
+   * @param rows one for each key that the entity has or its ledger names
    */
   public record InIndex(
       String name,
@@ -29,16 +37,23 @@ public record Inspection(
       List<Entry> records,
       List<Row> rows) {}
 
-  /** A record of the ledger: rows with these keys may exist at this version. */
+  /**
+   * A record of the ledger: rows with these keys may exist at this version.
+   *
+   * @param version the write timestamp of the rows
+   * @param keys their index keys
+   */
   public record Entry(long version, List<String> keys) {}
 
   /**
    * An index row.
    *
-   * @param version null if the row is absent
+   * @param key its index key
+   * @param version its write timestamp; null if the row is absent
    * @param ttl in seconds; 0 for none
-   * @param confirmed the covered values, if the row vouches for them
-   * @param problem what this one reading suggests is wrong with it
+   * @param confirmed the covered values, if queries may use them without reading the entity; else
+   *     null
+   * @param problem what this one reading suggests is wrong with it, or null
    */
   public record Row(
       @JsonRawValue String key,

@@ -8,13 +8,21 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.DoubleConsumer;
 
 /**
- * Adds, checks, repairs and drops the indexes of a live table. Get one from {@code
- * IndexedTable.maintenance()}; it is not meant to be extended.
+ * Adds, checks, repairs and drops the indexes of a live table. Get one from {@link
+ * io.widerow.IndexedTable#maintenance}; it is not meant to be extended.
+ *
+ * <pre>{@code
+ * users.maintenance().withRateLimit(5_000).add(byCity);
+ * if (!users.maintenance().verify().isClean()) {
+ *   users.maintenance().repair();
+ * }
+ * }</pre>
  *
  * <p>Immutable and thread-safe. Its methods block, are safe under traffic, and can be called again
  * after a failure, an interrupt or a kill. Each throws {@link
  * io.widerow.error.RequestFailedException} if Cassandra keeps failing, and those that write throw
- * {@link IllegalStateException} on a table that is closed or read-only.
+ * {@link IllegalStateException} on a table that is closed or read-only. A view refuses a setting
+ * out of range with {@link IllegalArgumentException}.
  */
 public abstract class Maintenance {
   /** For the library's implementation. */
@@ -83,7 +91,7 @@ public abstract class Maintenance {
    * Calls {@link #declare} and then {@link #build}.
    *
    * @param index the definition
-   * @return what the build met
+   * @return what the build found
    */
   @CanIgnoreReturnValue
   public Report add(Index index) {
@@ -97,7 +105,7 @@ public abstract class Maintenance {
    * the table once, or twice for a unique index, and not at all for a ready one.
    *
    * @param name the index
-   * @return what the build met; an entity too big to index is reported and left out
+   * @return what the build found; an entity too big to index is reported and left out
    * @throws DuplicatesException if the index is unique and entities share a value
    * @throws io.widerow.error.InvalidInputException if there is no such index
    */
@@ -109,7 +117,7 @@ public abstract class Maintenance {
    * refuse queries until then. Costs a {@link #build} and a {@link #drop} for each, and one read if
    * there are none.
    *
-   * @return what the builds met
+   * @return what the builds found
    * @throws DuplicatesException if values of a unique index that were different are now equal
    */
   @CanIgnoreReturnValue
@@ -121,7 +129,7 @@ public abstract class Maintenance {
    * #build} and a {@link #drop}.
    *
    * @param index the new definition
-   * @return what the build met
+   * @return what the build found
    */
   @CanIgnoreReturnValue
   public abstract Report replace(Index index);

@@ -8,15 +8,31 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The Murmur3 tokens above {@code after}, up to and including {@code upTo}. A plain value, which
- * can be sent to another process.
+ * A range of Murmur3 tokens, and so a part of a table. A plain value, which can be sent to another
+ * process.
+ *
+ * <pre>{@code
+ * TokenRange mine = TokenRange.ALL.split(64).get(task);
+ * users.maintenance().within(mine).build("by_city");
+ * }</pre>
+ *
+ * @param after the exclusive start
+ * @param upTo the inclusive end
  */
 public record TokenRange(long after, long upTo) implements Serializable {
   /** No key has the least token, so this is the whole table. */
   public static final TokenRange ALL = new TokenRange(Long.MIN_VALUE, Long.MAX_VALUE);
 
+  /** The most parts that {@link #split} gives. */
   public static final int MAX_PARTS = 10_000;
 
+  /**
+   * Checks that the range is not empty and does not wrap around the ring.
+   *
+   * @param after the exclusive start
+   * @param upTo the inclusive end
+   * @throws IllegalArgumentException unless the start is below the end
+   */
   public TokenRange {
     checkArgument(
         after < upTo,
@@ -25,7 +41,13 @@ public record TokenRange(long after, long upTo) implements Serializable {
         upTo);
   }
 
-  /** Ranges of equal width that make up this one; fewer than asked if it has too few tokens. */
+  /**
+   * Divides this range into parts of equal width.
+   *
+   * @param parts from 1 to {@link #MAX_PARTS}
+   * @return the parts in order; fewer than asked if the range has too few tokens
+   * @throws IllegalArgumentException if {@code parts} is out of range
+   */
   public List<TokenRange> split(int parts) {
     checkArgument(
         parts >= 1 && parts <= MAX_PARTS,
@@ -47,7 +69,7 @@ public record TokenRange(long after, long upTo) implements Serializable {
     return ranges;
   }
 
-  /** Returns the number of tokens, which can exceed a {@code long}. */
+  /** {@return the number of tokens, which can exceed a {@code long}} */
   public double width() {
     return (double) upTo - (double) after;
   }

@@ -1,6 +1,5 @@
 package io.widerow.internal.engine;
 
-import com.datastax.oss.driver.api.core.session.Request;
 import com.google.common.util.concurrent.RateLimiter;
 import io.widerow.config.WiderowListener;
 import io.widerow.error.WiderowException;
