@@ -5,8 +5,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks a stretch of one thread's work that starts many requests, so that they can be sent together
- * at its end. Nothing within it may block.
+ * Holds back the requests that one thread starts within {@link #run} until it returns, so that they
+ * can share batches and IN queries. Nothing within it may block.
  */
 public final class BatchScope {
   private static final ThreadLocal<@Nullable Set<Runnable>> DEFERRED = new ThreadLocal<>();

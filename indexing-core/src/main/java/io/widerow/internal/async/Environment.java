@@ -7,7 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
-/** Time and chance, injected so that a simulator can own them. */
+/**
+ * The clock, timers and random numbers, behind an interface so that a simulator can control them.
+ */
 public interface Environment {
   /** Wall-clock time, which may stand still or step back. */
   long nowMicros();

@@ -4,6 +4,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Tracks work in progress, so that a caller can wait for all that was started before it asked. */
 public final class InFlightTracker {
+  /** The work that was added between two calls of {@link #whenFinished}. */
   private static final class Generation {
     final CompletableFuture<Void> finished = new CompletableFuture<>();
     int tasks = 1; // The extra one ends when the generation is closed.

@@ -7,27 +7,27 @@ import java.util.function.Supplier;
 
 /** Runs the tasks of one key one after another; different keys do not wait for each other. */
 public final class KeyedQueue<K> {
-  private static final class Line {
-    final Limiter turn = new Limiter(1, Integer.MAX_VALUE);
+  private static final class Waiters {
+    final Limiter mutex = new Limiter(1, Integer.MAX_VALUE);
     int tasks;
   }
 
-  private final Map<K, Line> lines = new HashMap<>();
+  private final Map<K, Waiters> byKey = new HashMap<>();
 
   public <T> CompletableFuture<T> run(K key, Supplier<CompletableFuture<T>> task) {
-    Line line = join(key);
-    return line.turn.run(task).whenComplete((value, failure) -> leave(key, line));
+    Waiters waiters = join(key);
+    return waiters.mutex.run(task).whenComplete((value, failure) -> leave(key, waiters));
   }
 
-  private synchronized Line join(K key) {
-    Line line = lines.computeIfAbsent(key, unused -> new Line());
-    line.tasks++;
-    return line;
+  private synchronized Waiters join(K key) {
+    Waiters waiters = byKey.computeIfAbsent(key, unused -> new Waiters());
+    waiters.tasks++;
+    return waiters;
   }
 
-  private synchronized void leave(K key, Line line) {
-    if (--line.tasks == 0) {
-      lines.remove(key);
+  private synchronized void leave(K key, Waiters waiters) {
+    if (--waiters.tasks == 0) {
+      byKey.remove(key);
     }
   }
 }

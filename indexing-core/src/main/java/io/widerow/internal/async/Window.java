@@ -14,7 +14,7 @@ import java.util.function.ToLongFunction;
 public final class Window {
   private Window() {}
 
-  /** As the other form, for items that each weigh 1. */
+  /** As the form with a weigher, for items that each weigh 1. */
   @CanIgnoreReturnValue
   public static <T> long forEach(
       Iterator<? extends T> items, int width, Function<T, ? extends CompletionStage<?>> task) {
@@ -32,9 +32,10 @@ public final class Window {
       ToLongFunction<T> weigher,
       Function<T, ? extends CompletionStage<?>> task) {
     BlockingOperation.checkNotDriverThread();
-    Semaphore room = new Semaphore(width);
+    Semaphore permits = new Semaphore(width);
     CompletableFuture<Void> firstFailure = new CompletableFuture<>();
-    // Room is taken in strides: waking this thread for each item costs more than the item.
+    // Permits are taken several at a time: waking this thread for each item costs more than the
+    // item.
     int stride = Math.max(1, width / 4);
     int held = 0;
     long count = 0;
@@ -44,7 +45,7 @@ public final class Window {
         int weight = (int) Math.min(weigher.applyAsLong(item), width);
         if (held < weight) {
           int wanted = Math.min(Math.max(stride, weight - held), width - held);
-          room.acquire(wanted);
+          permits.acquire(wanted);
           held += wanted;
         }
         CompletableFuture<?> work = task.apply(item).toCompletableFuture();
@@ -56,14 +57,14 @@ public final class Window {
               if (failure != null) {
                 firstFailure.completeExceptionally(failure);
               }
-              room.release(weight);
+              permits.release(weight);
             });
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new WiderowException("Interrupted after " + count + " items", e);
     } finally {
-      room.acquireUninterruptibly(width - held);
+      permits.acquireUninterruptibly(width - held);
     }
     firstFailure.complete(null);
     Futures.await(() -> firstFailure);

@@ -63,8 +63,8 @@ final class RangeDelete {
               count.addAndGet(keys.size());
               return Futures.all(keys.stream().map(delete).toList());
             })
-        // Not by a partition tombstone, which could take a concurrent write behind its indexes'
-        // back.
+        // Only the static columns are left. A partition tombstone could also delete an entity
+        // that was written meanwhile, and leave its index rows confirmed.
         .thenCompose(
             done ->
                 from == null && to == null && prefix.size() == shape.partitionKey().size()

@@ -15,8 +15,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query's results, each batch read as an operation of its own. Between batches the query holds no
- * permit, so the application's code can take as long as it likes, or start other queries.
+ * A query's results, each batch read as an operation of its own. Between batches the query does not
+ * count against the table's limit on running reads, so the application's code can take as long as
+ * it likes, or start other queries.
  */
 final class ResultBatches {
   private final QuerySource source;

@@ -21,14 +21,14 @@ final class ParallelScan {
 
   private static final int RANGES_PER_WORKER = 4;
 
-  /** Hears that every row of {@code range} up to {@code reached} has been dealt with. */
+  /** Is told that every row of {@code range} up to {@code reached} has been dealt with. */
   interface Marker {
     CompletableFuture<Void> mark(TokenRange range, long reached);
   }
 
   private final ScanOptions scanOptions;
   private final @Nullable RateLimiter limiter;
-  private final Map<TokenRange, Double> left = new LinkedHashMap<>();
+  private final Map<TokenRange, Double> tokensLeft = new LinkedHashMap<>();
   private final LongAdder count = new LongAdder();
   private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
@@ -41,7 +41,7 @@ final class ParallelScan {
     for (TokenRange range : todo) {
       int parts =
           (int) Math.ceil(range.width() / total * scanOptions.parallelism() * RANGES_PER_WORKER);
-      range.split(Math.max(1, parts)).forEach(part -> left.put(part, part.width()));
+      range.split(Math.max(1, parts)).forEach(part -> tokensLeft.put(part, part.width()));
     }
   }
 
@@ -56,7 +56,7 @@ final class ParallelScan {
   /** A failure or an interrupt stops every range at its next page. */
   <T> long run(
       TokenScan<T> scan, Function<TokenScan.Page<T>, CompletableFuture<?>> action, Marker marker) {
-    List<TokenRange> ranges = List.copyOf(left.keySet());
+    List<TokenRange> ranges = List.copyOf(tokensLeft.keySet());
     Limiter workers = new Limiter(scanOptions.parallelism(), Integer.MAX_VALUE);
     report();
     try {
@@ -64,7 +64,7 @@ final class ParallelScan {
           () ->
               Futures.all(
                       ranges.stream()
-                          .map(range -> workers.run(() -> walk(scan, range, action, marker)))
+                          .map(range -> workers.run(() -> scanRange(scan, range, action, marker)))
                           .toList())
                   .thenRun(() -> outcome.complete(null))
                   .thenCompose(done -> outcome));
@@ -74,7 +74,7 @@ final class ParallelScan {
     return count.sum();
   }
 
-  private <T> CompletableFuture<Void> walk(
+  private <T> CompletableFuture<Void> scanRange(
       TokenScan<T> scan,
       TokenRange range,
       Function<TokenScan.Page<T>, CompletableFuture<?>> action,
@@ -95,7 +95,7 @@ final class ParallelScan {
             range.upTo(),
             pageSize,
             page ->
-                start(page, action)
+                processPage(page, action)
                     .thenCompose(done -> advance(range, page.lastToken() - 1, marker)))
         .thenCompose(done -> advance(range, range.upTo(), marker))
         .exceptionally(
@@ -106,7 +106,7 @@ final class ParallelScan {
   }
 
   /** Off the driver's threads, since the rate limit blocks. */
-  private <T> CompletableFuture<Void> start(
+  private <T> CompletableFuture<Void> processPage(
       TokenScan.Page<T> page, Function<TokenScan.Page<T>, CompletableFuture<?>> action) {
     return Futures.done()
         .thenComposeAsync(
@@ -130,12 +130,12 @@ final class ParallelScan {
   }
 
   private synchronized void report(TokenRange range, long reached) {
-    left.put(range, (double) range.upTo() - (double) reached);
+    tokensLeft.put(range, (double) range.upTo() - (double) reached);
     report();
   }
 
   private synchronized void report() {
-    double rest = left.values().stream().mapToDouble(Double::doubleValue).sum();
+    double rest = tokensLeft.values().stream().mapToDouble(Double::doubleValue).sum();
     scanOptions
         .progress()
         .accept(rest == 0 ? 1 : Math.max(0, 1 - rest / scanOptions.range().width()));
