@@ -59,7 +59,10 @@ final class Cell {
   private Bytes bytes() {
     if (value instanceof LedgerRecord record) {
       return record.keys().stream()
-          .reduce(Bytes.wrap(Longs.toByteArray(record.rowExpiresAt())), Bytes::concat);
+          .reduce(
+              Bytes.of(record.state().compareTo(LedgerRecord.State.WRITTEN))
+                  .concat(Bytes.wrap(Longs.toByteArray(record.rowExpiresAt()))),
+              Bytes::concat);
     }
     return value instanceof ByteBuffer buffer ? Bytes.copyOf(buffer) : Bytes.EMPTY;
   }

@@ -33,6 +33,8 @@ final class CellFormat {
   private static final String INTENT = "intent";
   private static final String RECORD = "record";
 
+  private static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
+
   private CellFormat() {}
 
   static List<Cell> ofEntity(Change change, long timestamp) {
@@ -62,39 +64,49 @@ final class CellFormat {
     return cells;
   }
 
-  static Cell ofRow(Mutation.OnRow mutation) {
+  static List<Cell> ofRow(Mutation.OnRow mutation) {
     long version = mutation.version();
     if (mutation instanceof Mutation.PutRow put) {
-      return new Cell(version, version, put.ttl(), VERSION);
+      return List.of(new Cell(version, version, put.ttl(), VERSION));
+    } else if (mutation instanceof Mutation.PutUnconfirmedRow put) {
+      return List.of(
+          new Cell(version, version, put.ttl(), VERSION),
+          new Cell(version, EMPTY, put.ttl(), CONFIRMED));
+    } else if (mutation instanceof Mutation.PutProvisionalRow) {
+      return List.of(new Cell(version, EMPTY, 0, CONFIRMED));
+    } else if (mutation instanceof Mutation.KeepRow keep) {
+      return List.of(new Cell(version, MARKER, keep.ttl(), MARKER));
     } else if (mutation instanceof Mutation.ConfirmRow confirm) {
-      return new Cell(version, confirm.covered(), confirm.ttl(), CONFIRMED);
+      return List.of(new Cell(version, confirm.covered(), confirm.ttl(), CONFIRMED));
     }
-    return mutation instanceof Mutation.InvalidateRow
-        ? Cell.tombstone(version, CONFIRMED)
-        : Cell.tombstone(version);
+    return List.of(
+        mutation instanceof Mutation.InvalidateRow
+            ? Cell.tombstone(version, CONFIRMED)
+            : Cell.tombstone(version));
   }
 
   static Cell ofLedger(Mutation.OnLedger mutation) {
-    Long index = mutation.index();
     if (mutation instanceof Mutation.PutRecord put) {
       LedgerRecord record = put.record();
       return new Cell(
-          record.version(), record, put.ttl(), index, RECORD, record.lane(), record.id());
+          record.version(), record, put.ttl(), put.index(), RECORD, record.lane(), record.id());
     } else if (mutation instanceof Mutation.DeleteRecord delete) {
       LedgerRecord record = delete.record();
-      return Cell.tombstone(record.version(), index, RECORD, record.lane(), record.id());
+      return Cell.tombstone(record.version(), delete.index(), RECORD, record.lane(), record.id());
     } else if (mutation instanceof Mutation.OpenIntent open) {
-      return new Cell(
-          open.intent().timestamp(), open.intent(), 0, index, INTENT, open.intent().id());
+      Intent intent = open.intent();
+      return new Cell(intent.openedAt(), intent, open.ttl(), INTENT, intent.index(), intent.id());
     } else if (mutation instanceof Mutation.CloseIntent close) {
-      return Cell.tombstone(close.intent().timestamp(), index, INTENT, close.intent().id());
+      Intent intent = close.intent();
+      return Cell.tombstone(intent.openedAt(), INTENT, intent.index(), intent.id());
     } else if (mutation instanceof Mutation.PutFloor floor) {
-      return new Cell(floor.floor(), floor.floor(), floor.ttl(), index, FLOOR);
+      return new Cell(floor.floor(), floor.floor(), floor.ttl(), floor.index(), FLOOR);
     }
     Mutation.Trim trim = (Mutation.Trim) mutation;
+    Long index = trim.index();
     return switch (trim.extent()) {
       case EVERYTHING -> Cell.tombstone(trim.bound() - 1, index);
-      case INTENTS -> Cell.tombstone(trim.bound() - 1, index, INTENT);
+
       case RECORDS -> Cell.tombstone(trim.bound() - 1, index, RECORD);
       case LANE -> Cell.tombstone(trim.bound() - 1, index, RECORD, trim.lane());
     };
@@ -145,8 +157,8 @@ final class CellFormat {
     ByteBuffer confirmed = null;
     for (Cell cell : live) {
       if (cell.value instanceof ByteBuffer covered) {
-        confirmed = covered;
-      } else {
+        confirmed = covered.hasRemaining() ? covered : null;
+      } else if (cell.value instanceof Long) {
         version = cell.timestamp;
       }
     }
@@ -156,7 +168,7 @@ final class CellFormat {
   static Ledger ledger(List<Cell> live) {
     Map<Long, Ledger.Section> sections = new HashMap<>(4);
     for (Cell cell : live) {
-      Long index = (Long) cell.path[0];
+      Long index = (Long) cell.path[cell.value instanceof Intent ? 1 : 0];
       Ledger.Section section =
           sections.computeIfAbsent(
               index,

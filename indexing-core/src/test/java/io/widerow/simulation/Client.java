@@ -7,9 +7,10 @@ import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.store.RetryingStore;
+import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Timestamps;
-import io.widerow.internal.write.WriteContext;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -17,15 +18,17 @@ import java.util.concurrent.CompletableFuture;
 final class Client implements Environment, WiderowListener {
   static final Duration TTL_MARGIN = Duration.ofSeconds(20);
   static final long MAX_SKEW = 2 * Scheduler.SECOND;
-  private static final Duration LEASE = Duration.ofSeconds(20);
+  static final Duration LEASE = Duration.ofSeconds(20);
 
-  final WriteContext context;
+  final Store store;
   final Writer writer;
   final Timestamps timestamps = new Timestamps(this);
   private final Simulation world;
   private final Scheduler scheduler;
   private final String name;
   private final long skew;
+  private final IndexSet view;
+  private IndexSet oldView;
   private boolean dead;
   private int failuresToCome;
 
@@ -35,17 +38,32 @@ final class Client implements Environment, WiderowListener {
     this.skew = skew;
     scheduler = world.scheduler;
     Options options = Options.builder().ttlMargin(TTL_MARGIN).listener(this).build();
-    context =
-        new WriteContext(new RetryingStore(new SimulatedStore(world, this), this), this, options);
-    IndexSet view = new IndexSet(world.scenario.shape, world.scenario.indexes, 0);
-    // Renewed only when it is asked for, so a write that pauses outlives its lease.
+    store = new RetryingStore(new SimulatedStore(world, this), this);
+    view = new IndexSet(world.scenario.shape, world.indexes, 0);
     writer =
-        new Writer(
-            context,
-            () -> {
-              view.extendTo(nanoTime() + LEASE.toNanos());
-              return completedFuture(view);
-            });
+        new Writer(store, new Lifetimes(this, TTL_MARGIN), options, () -> completedFuture(view()));
+  }
+
+  /** Renewed only when it is asked for, so a write that pauses outlives its lease. */
+  private IndexSet view() {
+    if (oldView != null && oldView.isValidAt(nanoTime())) {
+      return oldView;
+    }
+    view.extendTo(nanoTime() + LEASE.toNanos());
+    return view;
+  }
+
+  /** It does not learn of the last index until its first lease ends. */
+  void startWithOldView() {
+    oldView =
+        new IndexSet(
+            world.scenario.shape,
+            world.indexes.subList(0, world.indexes.size() - 1),
+            LEASE.toNanos());
+  }
+
+  boolean hasOldView() {
+    return oldView != null && oldView.isValidAt(nanoTime());
   }
 
   void crash() {

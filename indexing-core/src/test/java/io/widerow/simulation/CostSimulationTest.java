@@ -24,14 +24,15 @@ class CostSimulationTest {
     "BLIND, new, 2, 1",
     "BLIND, whole, 2, 3",
     "BLIND, delete, 1, 3",
-    "COVERING, new, 6, 2",
-    "COVERING, whole, 6, 2",
-    "COVERING, partial, 7, 2",
-    "COVERING, delete, 6, 2",
-    "COMPOSITE, new, 6, 1",
-    "COMPOSITE, whole, 6, 2",
-    "COMPOSITE, partial, 7, 2",
-    "COMPOSITE, delete, 5, 2",
+    "COVERING, new, 3, 4",
+    "COVERING, same, 3, 4",
+    "COVERING, whole, 4, 4",
+    "COVERING, partial, 4, 4",
+    "COVERING, delete, 4, 4",
+    "COMPOSITE, new, 3, 3",
+    "COMPOSITE, whole, 3, 4",
+    "COMPOSITE, partial, 4, 4",
+    "COMPOSITE, delete, 3, 4",
   })
   void aWriteTakesTheDocumentedSteps(
       Scenario scenario, String kind, int beforeTheAnswer, int afterIt) {
@@ -46,19 +47,20 @@ class CostSimulationTest {
     Change change =
         switch (kind) {
           case "delete" -> Change.delete(key);
+          case "same" -> set(scenario, Change.Kind.SAVE, scenario.columns, 1);
           case "partial" -> set(scenario, Change.Kind.UPDATE, scenario.columns.subList(0, 1), 2);
           default -> set(scenario, Change.Kind.SAVE, scenario.columns, 2);
         };
-    world.network.steps = 0;
+    world.network.roundTrips = 0;
     AtomicInteger atTheAnswer = new AtomicInteger();
 
     world.alone(
         world
             .write(client, change, Scheduler.START + 1)
-            .thenRun(() -> atTheAnswer.set(world.network.steps)));
+            .thenRun(() -> atTheAnswer.set(world.network.roundTrips)));
 
     assertThat(atTheAnswer).hasValue(beforeTheAnswer);
-    assertThat(world.network.steps).isEqualTo(beforeTheAnswer + afterIt);
+    assertThat(world.network.roundTrips).isEqualTo(beforeTheAnswer + afterIt);
   }
 
   @Test

@@ -62,7 +62,7 @@ final class Database {
     }
 
     Set<Bytes> keysIn(BoundIndex index) {
-      return keys.get((int) index.id());
+      return keys.get((int) index.id() - 1);
     }
   }
 

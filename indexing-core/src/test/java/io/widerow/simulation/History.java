@@ -1,25 +1,30 @@
 package io.widerow.simulation;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.EntityKey;
-import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.store.Mutation;
+import io.widerow.internal.entity.Precondition;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 
 /** What callers have asked for and been told, and so which misses promise 2 excepts. */
 final class History {
-  /** One call of {@code Writer.write}. */
+  /** One change that a caller asked for. */
   final class Write {
     final Change change;
-    final long timestamp;
-    private final int startedAt = ++events;
-    private int answeredAt = Integer.MAX_VALUE;
+    // For a conditional write, the server's once it has been decided.
+    long timestamp;
+    Precondition condition;
+    boolean missesLastIndex;
+    private boolean answered;
+    private long landedAt = Long.MAX_VALUE;
+    private long expiresAt = Cell.NEVER;
+    private boolean decided;
     private boolean landed;
     private boolean refused;
-    private boolean swept;
+
     private boolean hasTwin;
     private final Copies copies = new Copies();
 
@@ -30,12 +35,16 @@ final class History {
 
     void land(List<Cell> cells) {
       landed = true;
+      if (cells.stream().allMatch(cell -> Integer.bitCount(cell.replicas) > 1)) {
+        landedAt = Math.min(landedAt, scheduler.second());
+      }
+      cells.forEach(cell -> expiresAt = Math.min(expiresAt, cell.expiresAt));
       copies.landed(cells, scheduler.second());
     }
 
     /** The caller has its answer, or a later write or a repair has made up for the failure. */
     void answer() {
-      answeredAt = Math.min(answeredAt, ++events);
+      answered = true;
       database.entities.get(change.key()).changed = true;
     }
 
@@ -50,26 +59,19 @@ final class History {
     }
 
     boolean isOpen() {
-      return answeredAt == Integer.MAX_VALUE && !refused;
+      return !answered && !refused;
     }
 
-    /** The blind protocol cannot lift the TTL that an equal timestamp has given the same row. */
-    private boolean prolongs(Write other) {
-      return !swept && timestamp == other.timestamp && change.ttl() > 0 && other.change.ttl() > 0;
-    }
-
-    private boolean mixesWith(Write other, BoundIndex index) {
-      boolean partial = !index.isDecidedBy(change) || !index.isDecidedBy(other.change);
-      return timestamp == other.timestamp
-          || (partial && (other.answeredAt > startedAt || other.timestamp > timestamp));
+    /** Whether it may bring back a cell that had expired at the same timestamp. */
+    private boolean revives(Write other) {
+      return timestamp == other.timestamp && expiresAt != Cell.NEVER && landedAt >= other.expiresAt;
     }
   }
 
   final List<Write> writes = new ArrayList<>();
-  private final IdentityHashMap<Mutation, Long> firstSent = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Long> firstSent = new IdentityHashMap<>();
   private final Scheduler scheduler;
   private final Database database;
-  private int events;
 
   History(Scheduler scheduler, Database database) {
     this.scheduler = scheduler;
@@ -84,22 +86,30 @@ final class History {
 
   /** Promise 3: an entity gets only what a caller set, at that caller's timestamp. */
   @SuppressWarnings("ReferenceEquality") // Two callers may ask for equal changes.
-  Write sending(Mutation.WriteEntity sent) {
+  Write sending(Change sent, long timestamp) {
     List<Write> asked = new ArrayList<>(1);
-    for (Write write : Lists.reverse(writes)) {
-      if (write.change == sent.change()) {
+    for (Write write : Iterables.filter(Lists.reverse(writes), some -> some.condition == null)) {
+      if (write.change == sent) {
         return write;
-      } else if (write.timestamp == sent.timestamp()
-          && write.change.withTtl(0).equals(sent.change().withTtl(0))) {
+      } else if (write.timestamp == timestamp && write.change.withTtl(0).equals(sent.withTtl(0))) {
         asked.add(write);
       }
     }
     Violation.unless(
-        !asked.isEmpty(),
-        () -> "lost update: nobody asked for " + Trace.of(sent.change(), sent.timestamp()));
+        !asked.isEmpty(), () -> "lost update: nobody asked for " + Trace.of(sent, timestamp));
     // A copy from a claim, or with what is left of its TTL, does not tell which twin it stands for.
     asked.forEach(write -> write.hasTwin |= asked.size() > 1);
     return asked.get(0);
+  }
+
+  /** The conditional write that has this very condition applies, at the server's timestamp. */
+  @SuppressWarnings("ReferenceEquality") // Each call has a condition of its own.
+  Write deciding(Precondition condition, long timestamp) {
+    Write write = Iterables.find(writes, some -> some.condition == condition);
+    Violation.unless(!write.decided, () -> "a conditional write was sent twice");
+    write.decided = true;
+    write.timestamp = timestamp;
+    return write;
   }
 
   void cellsExpired() {
@@ -114,37 +124,28 @@ final class History {
     }
   }
 
-  /** Every write so far has had its clean-up, and none has failed. */
-  void allSwept() {
-    writes.forEach(write -> write.swept = true);
-    database.entities.values().forEach(entity -> entity.changed = true);
-  }
-
   /** The library's own retries count as one delay. */
-  long firstSent(Mutation mutation) {
-    return firstSent.computeIfAbsent(mutation, unused -> scheduler.now());
+  long firstSent(Object request) {
+    return firstSent.computeIfAbsent(request, unused -> scheduler.now());
   }
 
-  /** Whether an unanswered write has landed that raced with another, tied, or went under it. */
-  boolean excusesMiss(EntityKey entity, BoundIndex index) {
+  /** Whether a write that did not know of the last index has landed, and not yet caught up. */
+  boolean hasOutlivedItsLease(EntityKey entity) {
+    return writes.stream()
+        .anyMatch(
+            write ->
+                write.missesLastIndex
+                    && write.landed
+                    && write.isOpen()
+                    && write.change.key().equals(entity));
+  }
+
+  /** Whether a write with a TTL has landed after another at its timestamp had expired. */
+  boolean hasRevivedCell(EntityKey entity) {
     List<Write> landed =
-        writes.stream()
-            .filter(
-                write ->
-                    (write.landed || write.hasTwin)
-                        && write.change.key().equals(entity)
-                        && index.isTouchedBy(write.change))
-            .toList();
-    for (Write write : landed) {
-      for (Write other : landed) {
-        if (write != other
-            && (index.isBlind()
-                ? write.prolongs(other)
-                : write.isOpen() && write.mixesWith(other, index))) {
-          return true;
-        }
-      }
-    }
-    return false;
+        writes.stream().filter(write -> write.landed && write.change.key().equals(entity)).toList();
+    return landed.stream()
+        .anyMatch(
+            write -> landed.stream().anyMatch(other -> write != other && write.revives(other)));
   }
 }

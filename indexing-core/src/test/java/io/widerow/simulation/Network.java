@@ -18,18 +18,19 @@ final class Network {
   /** The longest that a write may take to reach its coordinator, which starts its TTL. */
   static final long MAX_DELAY = 4 * Scheduler.SECOND;
 
-  private static final RequestFailedException TIME_OUT =
+  static final RequestFailedException TIME_OUT =
       new RequestFailedException(RequestFailedException.Reason.UNKNOWN_OUTCOME, "timed out", null);
   private static final RequestFailedException UNAVAILABLE =
       new RequestFailedException(RequestFailedException.Reason.UNAVAILABLE, "unavailable", null);
 
-  /** Cells that land on a replica together. */
+  /** Cells that land on a replica together, and with those of {@code alongside} if there is one. */
   record Update(
       Row row,
       List<Cell> cells,
       long firstSent,
       Supplier<String> name,
-      Consumer<List<Cell>> onLanding) {}
+      Consumer<List<Cell>> onLanding,
+      Update alongside) {}
 
   private final Scheduler scheduler;
 
@@ -38,18 +39,31 @@ final class Network {
 
   double failureRate;
 
-  /** One for each read, conditional write, or group of statements sent together. */
-  int steps;
+  /** The longest chain so far of requests that each waited for the one before. */
+  int roundTrips;
 
   Network(Scheduler scheduler) {
     this.scheduler = scheduler;
   }
 
-  CompletableFuture<Void> write(Client client, List<Update> updates) {
+  /** Counts the round trip of a request that is sent now. */
+  <T> CompletableFuture<T> counted(CompletableFuture<T> reply) {
+    int depth = roundTrips + 1;
+    return reply.whenComplete((value, failure) -> roundTrips = Math.max(roundTrips, depth));
+  }
+
+  /** If a {@code logged} write fails, all of it lands in the end, or none of it. */
+  CompletableFuture<Void> write(Client client, List<Update> updates, boolean logged) {
     CompletableFuture<Void> reply = new CompletableFuture<>();
     boolean fails = fails(client);
     if (fails && scheduler.chance(0.2)) {
       return fail(client, UNAVAILABLE);
+    }
+    if (fails && logged) {
+      if (scheduler.chance(0.6)) {
+        updates.forEach(update -> deliver(null, update, () -> {}));
+      }
+      return fail(client, TIME_OUT);
     }
     AtomicInteger unacknowledged = new AtomicInteger(updates.size());
     for (Update update : updates) {
@@ -63,30 +77,36 @@ final class Network {
         int replicas = scheduler.random.nextInt(Row.ALL_REPLICAS + 1);
         scheduler.post(scheduler.chance(0.5) ? client : update, () -> land(update, replicas));
       } else {
-        deliver(client, update, acknowledge);
+        deliver(logged ? null : client, update, acknowledge);
       }
     }
     return fails ? fail(client, TIME_OUT) : reply;
   }
 
-  private void deliver(Client client, Update update, Runnable acknowledge) {
+  /** With a null {@code client} the update lands whatever becomes of its sender. */
+  void deliver(Client client, Update update, Runnable acknowledge) {
+    Object actor = client == null ? update : client;
     int quorum = scheduler.chance(spread) ? anyQuorum() : Row.ALL_REPLICAS;
     int first = Integer.lowestOneBit(quorum);
     Runnable rest =
         () -> {
           // What a dead client has sent may be lost.
-          land(update, client.isDead() ? scheduler.random.nextInt(Row.ALL_REPLICAS + 1) : quorum);
+          land(
+              update,
+              client != null && client.isDead()
+                  ? scheduler.random.nextInt(Row.ALL_REPLICAS + 1)
+                  : quorum);
           acknowledge.run();
         };
     if (quorum == Row.ALL_REPLICAS) {
-      scheduler.post(client, rest);
+      scheduler.post(actor, rest);
       return;
     }
     scheduler.post(
-        client,
+        actor,
         () -> {
           land(update, first);
-          scheduler.post(client, rest);
+          scheduler.post(actor, rest);
           if (scheduler.chance(0.3)) {
             scheduler.post(update, () -> land(update, Row.ALL_REPLICAS & ~quorum));
           }
@@ -107,6 +127,9 @@ final class Network {
     scheduler.log(() -> "  on " + Trace.ofReplicas(replicas) + " lands " + update.name.get());
     update.row.store(update.cells, replicas);
     update.onLanding.accept(update.cells);
+    if (update.alongside != null) {
+      land(update.alongside, replicas);
+    }
   }
 
   /**
@@ -115,11 +138,18 @@ final class Network {
    */
   <T> CompletableFuture<T> read(
       Client client, Supplier<List<Row>> rows, Function<Map<Row, List<Cell>>, T> result) {
+    return read(client, anyQuorum(), rows, result);
+  }
+
+  <T> CompletableFuture<T> read(
+      Client client,
+      int quorum,
+      Supplier<List<Row>> rows,
+      Function<Map<Row, List<Cell>>, T> result) {
     if (fails(client)) {
       return fail(client, TIME_OUT);
     }
     CompletableFuture<T> reply = new CompletableFuture<>();
-    int quorum = anyQuorum();
     int early = scheduler.chance(spread) ? Integer.lowestOneBit(quorum) : 0;
     Map<Row, List<Cell>> merged = new LinkedHashMap<>();
     Runnable finish =
@@ -175,8 +205,8 @@ final class Network {
     return reply;
   }
 
-  private boolean fails(Client client) {
-    steps++;
+  boolean fails(Client client) {
+
     return client.isCutOff() || scheduler.chance(failureRate);
   }
 
@@ -190,7 +220,7 @@ final class Network {
     return reply;
   }
 
-  private int anyQuorum() {
+  int anyQuorum() {
     return Row.QUORUMS[scheduler.random.nextInt(Row.QUORUMS.length)];
   }
 }

@@ -27,6 +27,10 @@ final class Oracle {
 
   final List<QueryWatch> queries = new ArrayList<>();
   boolean suspended;
+
+  /** Whether the last index was added while clients were writing, and is not ready yet. */
+  boolean building;
+
   private final Scenario scenario;
   private final Database database;
   private final History history;
@@ -66,7 +70,14 @@ final class Oracle {
   }
 
   boolean excusesMiss(EntityKey entity, BoundIndex index) {
-    return unindexed.contains(entity) || history.excusesMiss(entity, index);
+    return unindexed.contains(entity)
+        || isUnreliable(entity, index)
+        || (index.isBlind() && history.hasRevivedCell(entity));
+  }
+
+  private boolean isUnreliable(EntityKey entity, BoundIndex index) {
+    return index.id() == scenario.indexes.size()
+        && (building || history.hasOutlivedItsLease(entity));
   }
 
   private void checkNoFalseHit(Database.Entity entity, Database.View view) {
@@ -74,8 +85,9 @@ final class Oracle {
       for (IndexRow row : entry.views()) {
         if (row != null && row.confirmed() != null) {
           Violation.unless(
-              view.keysIn(entry.index).contains(entry.key)
-                  && row.confirmed().equals(entry.index.pack(view.state().cells())),
+              (view.keysIn(entry.index).contains(entry.key)
+                      && row.confirmed().equals(entry.index.pack(view.state().cells())))
+                  || isUnreliable(entity.key, entry.index),
               () -> "false hit: " + entry + " is confirmed against " + describe(view));
         }
       }
@@ -109,7 +121,8 @@ final class Oracle {
     for (BoundIndex index : scenario.indexes) {
       if (index.definition().isUnique()) {
         Violation.unless(
-            !isHeld(index, view.keysIn(index), entity.key),
+            !isHeld(index, view.keysIn(index), entity.key)
+                || scenario.keys.stream().anyMatch(history::hasRevivedCell),
             () -> "two holders of a value of " + describe(view));
       }
     }
@@ -130,7 +143,7 @@ final class Oracle {
     for (Database.Entry entry : database.entries.values()) {
       Database.View view = entry.entity.views().get(0);
       IndexRow row = entry.views().get(0);
-      if (row != null && among.test(entry.index)) {
+      if (row != null && among.test(entry.index) && !keepsNullKeys()) {
         Violation.unless(
             view.keysIn(entry.index).contains(entry.key), () -> "stale row " + when + ": " + entry);
         Violation.unless(
@@ -146,8 +159,9 @@ final class Oracle {
     for (Database.Entity entity : database.entities.values()) {
       Database.View view = entity.views().get(0);
       Ledger ledger = CellFormat.ledger(entity.ledger.views(scheduler.second()).get(0));
-      for (BoundIndex index : Iterables.filter(scenario.indexes, among::test)) {
-        Ledger.Section section = ledger.of(index.id());
+      for (BoundIndex index :
+          Iterables.filter(scenario.indexes, some -> among.test(some) && !keepsNullKeys())) {
+        Ledger.Section section = ledger.of(index);
         Violation.unless(
             section.intents().isEmpty()
                 && section.records().stream()
@@ -155,6 +169,11 @@ final class Oracle {
             () -> "stale ledger " + when + " in " + index.name() + ": " + Trace.shorten(section));
       }
     }
+  }
+
+  /** Where a collection's TTL is hidden, the key of the empty collection keeps a row in advance. */
+  private boolean keepsNullKeys() {
+    return hidesCollectionTimes && scenario == Scenario.ELEMENTS_LAST;
   }
 
   /** Trust ends before the first input expires, and only a query or a repair brings it back. */

@@ -20,6 +20,7 @@ import io.widerow.internal.entity.Values;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
+import io.widerow.internal.index.IndexOrigin;
 import io.widerow.query.Condition;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -45,6 +46,20 @@ enum Scenario {
       "a b",
       List.of(Index.named("by_a_b").on("a", "b").layout(Layout.wideRow()).coveringKeys()),
       where("a").atLeast(1)),
+  THREE_KEY_COLUMNS(
+      "a b c",
+      List.of(Index.named("by_a_b_c").partitionBy("a").orderBy("b", "c").coveringKeys()),
+      where("a").in(1, 2, 3)),
+  TWO_COVERING(
+      "a b c",
+      List.of(
+          Index.named("by_a").on("a").covering("b"),
+          Index.named("by_b_c").partitionBy("b").orderBy("c").covering("a")),
+      where("a").in(1, 2, 3)),
+  ELEMENTS_LAST(
+      "a tags",
+      List.of(Index.named("by_a_tag").partitionBy("a").on(elements("tags"))),
+      where("a").in(1, 2, 3).and(where("tags").contains(1))),
   CONDITIONAL(
       "a b",
       List.of(Index.named("by_a").on("a").onlyWhere(where("b").in(1, 2)).covering("b")),
@@ -89,7 +104,8 @@ enum Scenario {
 
   final TableShape shape;
   final List<Column> columns;
-  final List<BoundIndex> indexes = new ArrayList<>();
+  final List<BoundIndex> indexes;
+  private final List<Index> definitions;
   final List<Search> searches = new ArrayList<>();
   final List<EntityKey> keys;
 
@@ -103,16 +119,8 @@ enum Scenario {
         new TableShape(
             "simulated", "things", all, GC_GRACE_SECONDS, 0, new Values(CodecRegistry.DEFAULT));
     columns = shape.regularColumns();
-    for (Index index : Lists.transform(definitions, Index.Builder::build)) {
-      indexes.add(
-          new BoundIndex(
-              shape,
-              indexes.size(),
-              index.name(),
-              index,
-              IndexState.READY,
-              BoundIndex.coveredColumns(shape, index)));
-    }
+    this.definitions = List.copyOf(Lists.transform(definitions, Index.Builder::build));
+    indexes = bind(Long.MIN_VALUE);
     Set<Column> covered =
         indexes.stream()
             .filter(BoundIndex::isCovering)
@@ -129,6 +137,23 @@ enum Scenario {
     keys = IntStream.rangeClosed(1, isUnique() ? 3 : 2).mapToObj(id -> shape.key(id)).toList();
   }
 
+  /** The indexes, as added after writes up to {@code initialFloor}. */
+  List<BoundIndex> bind(long initialFloor) {
+    List<BoundIndex> bound = new ArrayList<>();
+    for (Index index : definitions) {
+      bound.add(
+          new BoundIndex(
+              shape,
+              bound.size() + 1,
+              index.name(),
+              index,
+              IndexState.READY,
+              BoundIndex.coveredColumns(shape, index),
+              new IndexOrigin(0, initialFloor, IndexOrigin.BEFORE_ANY_WRITE.unicode())));
+    }
+    return bound;
+  }
+
   private static DataType typeOf(String column) {
     return switch (column) {
       case "tags" -> DataTypes.setOf(DataTypes.INT);
@@ -143,7 +168,7 @@ enum Scenario {
 
   /** Whether the first search meets every row of every index. */
   boolean readsEveryRowFirst() {
-    return indexes.size() == 1 && this != DOCUMENT;
+    return indexes.size() == 1 && this != DOCUMENT && this != ELEMENTS_LAST;
   }
 
   BoundIndex indexIn(String table) {

@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import com.google.common.collect.Iterables;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
@@ -16,20 +17,23 @@ import java.util.concurrent.CompletableFuture;
 /** The story of one seed: a calm or a stormy run, a recovery, and what must be true after each. */
 final class Schedule {
   /** Close together, so that timestamps tie with each other and with raised versions. */
-  private static final List<Integer> OFFSETS = List.of(5, 10, 11, 12, 13, 20, 21, 30, 40);
+  static final List<Integer> OFFSETS = List.of(5, 10, 11, 12, 13, 20, 21, 30, 40);
 
   private static final long LONGEST_LIFE = 200;
+  private static final long LAST_UNINDEXED_WRITE = Scheduler.START + 20;
 
   private final Simulation world;
   private final Scheduler dice;
   private final Workload workload;
   private final List<Client> clients = new ArrayList<>();
+  private boolean late;
   private long latest = Scheduler.START + Collections.max(OFFSETS);
 
   private Schedule(Simulation world) {
     this.world = world;
     dice = world.scheduler;
     workload = new Workload(world.scenario, dice);
+    world.ignoresDefaultTtl = !world.scenario.isUnique() && dice.chance(0.2);
   }
 
   /** Throws a {@link Violation} if a promise breaks. */
@@ -46,8 +50,9 @@ final class Schedule {
   private void calm() {
     List<Client> writers = List.of(world.newClient(0), world.newClient(0));
     for (int i = 0; i < 5; i++) {
-      world.alone(
-          world.write(dice.anyOf(writers), workload.change(workload.entity()), nextTimestamp()));
+      world.alone(write(dice.anyOf(writers), nextTimestamp(), false));
+      // So that the next write is later than a conditional one, whose clock is the server's.
+      world.sleep(workload.conditional > 0 ? 2 * Client.MAX_SKEW / Scheduler.SECOND + 1 : 0);
       if (workload.hasTtls()) {
         world.sleep(dice.oneOf(0, 2, 30));
       } else {
@@ -70,38 +75,57 @@ final class Schedule {
   private boolean expiresByItself(BoundIndex index) {
     if (world.hidesCollectionTimes && index.inputs().stream().anyMatch(Column::isMultiCell)) {
       return false;
+    } else if (index.followsExistence()
+        && world.history.writes.stream()
+            .anyMatch(
+                write ->
+                    write.condition != null
+                        || (write.change.ttlIsDefault()
+                            && write.change.edits().stream()
+                                .allMatch(edit -> edit.value() == null)))) {
+      // Only a plain write passes on when the row will go, and a default TTL must show in a cell.
+      return false;
     }
     return !(index.followsExistence() || index.keyInputs().stream().anyMatch(Column::isMultiCell))
         || world.history.writes.stream()
                 .map(write -> write.change)
                 .filter(change -> change.kind() != Change.Kind.DELETE)
-                .map(change -> change.ttl() > 0)
+                .map(
+                    change ->
+                        change.ttl() > 0 && !(change.ttlIsDefault() && world.ignoresDefaultTtl))
                 .distinct()
                 .count()
             < 2;
   }
 
   private void stormy() {
-    Client steward = world.newClient(0);
     EntityKey first = world.scenario.keys.get(0);
-    if (dice.chance(0.15) && !world.scenario.isUnique()) {
-      world.bypass(
-          dice.chance(0.4) ? Change.delete(first) : workload.save(first), Scheduler.START + 10);
+    boolean bypassed = !world.scenario.isUnique() && dice.chance(0.15);
+    late = !world.scenario.isUnique() && !bypassed && dice.chance(0.15);
+    if (bypassed || late) {
+      world.indexes = world.scenario.bind(late ? LAST_UNINDEXED_WRITE : Scheduler.START + 10);
+    }
+    Client steward = world.newClient(0);
+    if (late) {
+      world.oracle.building = true;
+      steward.startWithOldView();
+    }
+    if (bypassed) {
+      world.bypass(workload.change(first), Scheduler.START + 10);
     } else if (dice.chance(0.9)) {
       world.alone(world.write(steward, workload.save(first), Scheduler.START + 10));
     }
     boolean faulty = dice.chance(0.5);
     storm(steward, faulty);
-    if (!faulty) {
-      world.history.allSwept();
-      world.check();
+    if (world.oracle.building) {
+      world.alone(build(world.newClient(0)));
     }
     if (dice.chance(0.65)) {
       if (!faulty
           && !world.hasFailedWrite
           && world.oracle.unindexed.isEmpty()
           && dice.chance(0.5)) {
-        checkDeleteLeavesNothing(steward);
+        checkDeleteLeavesNothing(steward, dice.chance(0.3));
       }
       return;
     }
@@ -122,7 +146,7 @@ final class Schedule {
   private void storm(Client steward, boolean faulty) {
     world.network.spread = dice.oneOf(0.0, 0.3, 0.8);
     world.network.failureRate = faulty ? dice.oneOf(0.0, 0.05) : 0;
-    boolean byClock = dice.chance(0.25);
+    boolean byClock = !late && dice.chance(0.25);
     List<CompletableFuture<Void>> scripts = new ArrayList<>();
     for (int i = dice.oneOf(2, 2, 3, 3, 4); i > 0; i--) {
       // The steward comes back with the ledger id that it has used before.
@@ -131,8 +155,21 @@ final class Schedule {
               ? steward
               : world.newClient(
                   byClock ? dice.random.nextLong(-Client.MAX_SKEW, Client.MAX_SKEW) : 0);
+      if (late && dice.chance(0.5)) {
+        client.startWithOldView();
+      }
       clients.add(client);
       scripts.add(script(client, dice.oneOf(1, 1, 1, 2, 3), byClock));
+    }
+    if (late) {
+      Client builder = world.newClient(0);
+      // It starts after a few steps of the others, or many.
+      var unused =
+          world.watch(
+              Futures.inTurn(
+                      Collections.nCopies(dice.oneOf(0, 2, 5), builder),
+                      some -> some.delay(Duration.ZERO))
+                  .thenCompose(done -> build(builder)));
     }
     double troubleRate = faulty ? 0.02 : 0;
     double pauseRate = workload.hasTtls() ? dice.oneOf(0.0, 0.04) : 0;
@@ -152,6 +189,15 @@ final class Schedule {
     }
     world.network.spread = 0;
     world.network.failureRate = 0;
+  }
+
+  /** Waits out the old leases, and backfills. */
+  private CompletableFuture<Void> build(Client builder) {
+    return builder
+        .delay(Client.LEASE)
+        .thenCompose(
+            done -> Futures.inTurn(world.scenario.keys, key -> world.backfill(builder, key)))
+        .thenRun(() -> world.oracle.building = false);
   }
 
   private void trouble(Client client) {
@@ -174,7 +220,13 @@ final class Schedule {
 
   private CompletableFuture<Void> operation(Client client, boolean byClock) {
     EntityKey entity = workload.entity();
-    if (dice.chance(world.oracle.unindexed.isEmpty() ? 0.08 : 0.4)) {
+    if (late) {
+      long timestamp = Scheduler.START + dice.anyOf(OFFSETS);
+      // The initial floor is above every write that does not know of the index.
+      return client.hasOldView()
+          ? world.write(client, workload.change(entity), Math.min(timestamp, LAST_UNINDEXED_WRITE))
+          : write(client, timestamp, true);
+    } else if (dice.chance(world.oracle.unindexed.isEmpty() ? 0.08 : 0.4)) {
       return world.backfill(client, entity);
     } else if (dice.chance(0.07)) {
       return world.repair(client, entity).thenCompose(done -> world.clearClaims(client));
@@ -183,18 +235,42 @@ final class Schedule {
     }
     long timestamp = byClock ? client.timestamps.next() : Scheduler.START + dice.anyOf(OFFSETS);
     latest = Math.max(latest, timestamp);
-    return world.write(client, workload.change(entity), timestamp);
+    return write(client, timestamp, true);
+  }
+
+  /** A plain write, a conditional one or a batch, whose changes tie if it {@code mayTie}. */
+  private CompletableFuture<Void> write(Client client, long timestamp, boolean mayTie) {
+    Change change = workload.change(workload.entity());
+    if (dice.chance(workload.conditional)) {
+      return world.writeIf(client, change, workload.conditionFor(change), timestamp);
+    }
+    EntityKey other = dice.anyOf(world.scenario.keys);
+    return dice.chance(workload.batched) && (mayTie || !other.equals(change.key()))
+        ? world.writeAll(client, List.of(change, workload.change(other)), timestamp)
+        : world.write(client, change, timestamp);
   }
 
   /** Races alone, without a fault, must leave no row that a later delete cannot find. */
-  private void checkDeleteLeavesNothing(Client client) {
+  private void checkDeleteLeavesNothing(Client client, boolean withPlainCql) {
     world.sleep(5);
-    for (Database.Entity entity : world.database.entities.values()) {
-      if (!entity.entries.isEmpty()) {
+    for (Database.Entity entity :
+        Iterables.filter(world.database.entities.values(), some -> !some.entries.isEmpty())) {
+      if (withPlainCql) {
+        world.database.synchronise();
+        world.oracle.suspended = true;
+        world.bypass(Change.delete(entity.key), nextTimestamp());
+        world.sleep(1);
+        world.alone(world.reindex(client, entity.key));
+        world.oracle.suspended = false;
+      } else {
         world.alone(world.write(client, Change.delete(entity.key), nextTimestamp()));
       }
     }
-    world.oracle.checkNothingStale("after races and a delete", index -> true);
+    // In a blind index, what races of conditional or expiring writes leave needs a full repair.
+    world.oracle.checkNothingStale(
+        withPlainCql ? "after a plain delete and a reindex" : "after races and a delete",
+        index ->
+            !(withPlainCql && index.isBlind() && (workload.conditional > 0 || workload.hasTtls())));
   }
 
   /** A failed write's retry, the next write or a repair must close the gap that it left. */
@@ -214,6 +290,7 @@ final class Schedule {
   }
 
   private void checkNobodyIsBlocked(Client client) {
+    outlastConditionalClaims();
     Change save = workload.save(workload.entity()).withTtl(0);
     CompletableFuture<Void> write = world.write(client, save, nextTimestamp());
     world.alone(write);
@@ -236,7 +313,10 @@ final class Schedule {
   /** Unless a dead client's intent is in the way, the rows that a query meets are put right. */
   private void checkReadRepair(Client client, boolean faulty) {
     world.alone(new QueryWatch(world, world.scenario.searches.get(0)).run(client));
-    if (!faulty && !workload.hasTtls() && world.scenario.readsEveryRowFirst()) {
+    if (!faulty
+        && !world.hasFailedWrite
+        && !workload.hasTtls()
+        && world.scenario.readsEveryRowFirst()) {
       // A blind tie leaves both rows to a repair.
       world.oracle.checkNoStaleRow("after a query", index -> !index.isBlind());
     }
@@ -252,7 +332,15 @@ final class Schedule {
     world.check();
   }
 
+  /** A dead client's conditional claim may block its value for the margin, and no longer. */
+  private void outlastConditionalClaims() {
+    if (workload.conditional > 0) {
+      world.sleep(Client.TTL_MARGIN.toSeconds() + Client.MAX_SKEW / Scheduler.SECOND + 1);
+    }
+  }
+
   private void repairPastTheHorizon(Client client) {
+    outlastConditionalClaims();
     world.alone(world.clearClaims(client));
     Violation.unless(world.database.claims.isEmpty(), () -> "stale claim after a repair");
     world.sleep(Scenario.GC_GRACE_SECONDS + LONGEST_LIFE);

@@ -3,9 +3,12 @@ package io.widerow.simulation;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.Precondition;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Claim;
 import io.widerow.internal.store.IndexRow;
@@ -15,7 +18,9 @@ import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,68 +32,114 @@ final class SimulatedStore implements Store {
   private final Client client;
   private final Scheduler scheduler;
   private final Database database;
+  private final Network network;
 
   SimulatedStore(Simulation world, Client client) {
     this.world = world;
     this.client = client;
     scheduler = world.scheduler;
     database = world.database;
+    network = world.network;
   }
 
   @Override
   public CompletableFuture<Void> write(List<Mutation> mutations) {
     List<Network.Update> updates = new ArrayList<>(mutations.size());
-    List<Mutation.OnLedger> onLedger = new ArrayList<>();
+    Map<EntityKey, List<Mutation.OnLedger>> onLedgers = new LinkedHashMap<>();
+    Mutation.WriteEntity onEntity = null;
     for (Mutation mutation : Iterables.filter(mutations, world.delivers::test)) {
       if (mutation instanceof Mutation.OnLedger entry) {
-        onLedger.add(entry);
+        onLedgers.computeIfAbsent(entry.entity(), key -> new ArrayList<>()).add(entry);
       } else if (mutation instanceof Mutation.OnRow onRow) {
         Database.Entry entry = database.entry(onRow.row());
-        updates.add(
-            update(entry.cells, List.of(CellFormat.ofRow(onRow)), () -> Trace.of(onRow, entry)));
+        updates.add(update(entry.cells, CellFormat.ofRow(onRow), () -> Trace.of(onRow, entry)));
       } else {
-        updates.add(update((Mutation.WriteEntity) mutation));
+        onEntity = (Mutation.WriteEntity) mutation;
       }
     }
-    if (!onLedger.isEmpty()) {
-      // The engine writes to one ledger at a time.
-      Row ledger = database.entities.get(onLedger.get(0).entity()).ledger;
-      List<Cell> cells = new ArrayList<>(Lists.transform(onLedger, CellFormat::ofLedger));
-      updates.add(update(ledger, cells, () -> Trace.of(onLedger)));
+    if (onEntity != null) {
+      List<Mutation.OnLedger> alongside = onLedgers.remove(onEntity.change().key());
+      updates.add(
+          update(
+              onEntity.change(),
+              onEntity.timestamp(),
+              onEntity,
+              alongside == null ? null : update(alongside)));
     }
-    return updates.isEmpty() ? Futures.done() : world.network.write(client, updates);
+    onLedgers.values().forEach(entries -> updates.add(update(entries)));
+    return updates.isEmpty()
+        ? Futures.done()
+        : network.counted(network.write(client, updates, false));
+  }
+
+  @Override
+  public CompletableFuture<Void> writeAtomically(List<Change> changes, long timestamp) {
+    List<Network.Update> updates =
+        changes.stream().map(change -> update(change, timestamp, changes, null)).toList();
+    return network.counted(network.write(client, updates, true));
+  }
+
+  @Override
+  public CompletableFuture<WriteResult> writeIf(Change change, Precondition condition) {
+    return network.counted(world.paxos.write(client, change, condition));
+  }
+
+  private Network.Update update(List<Mutation.OnLedger> entries) {
+    Row ledger = database.entities.get(entries.get(0).entity()).ledger;
+    return update(
+        ledger,
+        new ArrayList<>(Lists.transform(entries, CellFormat::ofLedger)),
+        () -> Trace.of(entries));
   }
 
   private Network.Update update(Row row, List<Cell> cells, Supplier<String> name) {
     return new Network.Update(
-        row, cells, scheduler.now(), () -> client + "'s " + name.get(), landed -> {});
+        row, cells, scheduler.now(), () -> client + "'s " + name.get(), landed -> {}, null);
   }
 
-  private Network.Update update(Mutation.WriteEntity mutation) {
-    History.Write write = world.history.sending(mutation);
+  /** {@code request} is the same object in each of the library's retries. */
+  private Network.Update update(
+      Change change, long timestamp, Object request, Network.Update alongside) {
+    History.Write write = world.history.sending(change, timestamp);
     return new Network.Update(
-        database.entities.get(mutation.change().key()).cells,
-        CellFormat.ofEntity(mutation.change(), mutation.timestamp()),
-        world.history.firstSent(mutation),
-        () -> client + "'s " + Trace.of(mutation.change(), mutation.timestamp()),
-        write::land);
+        database.entities.get(change.key()).cells,
+        world.cellsOf(change, timestamp),
+        world.history.firstSent(request),
+        () -> client + "'s " + Trace.of(change, timestamp),
+        write::land,
+        alongside);
   }
 
   @Override
   public CompletableFuture<Ledger> readLedger(EntityKey entity) {
     Row row = database.entities.get(entity).ledger;
-    return world.network.read(
-        client,
-        () -> List.of(row),
-        merged -> logged(CellFormat.ledger(Row.live(merged.get(row), scheduler.second()))));
+    return network.counted(
+        network.read(
+            client,
+            () -> List.of(row),
+            merged -> logged(CellFormat.ledger(Row.live(merged.get(row), scheduler.second())))));
   }
 
   @Override
   public CompletableFuture<EntityState> readEntity(
       EntityKey key, Set<Column> columns, boolean timed) {
+    return network.counted(readEntity(network.anyQuorum(), key, columns, timed));
+  }
+
+  @Override
+  public CompletableFuture<EntityState> readEntityAt(
+      Level level, EntityKey key, Set<Column> columns) {
+    return level == Level.ALL
+        ? readEntity(Row.ALL_REPLICAS, key, columns, false)
+        : network.serially(client, () -> world.paxos.read(key));
+  }
+
+  private CompletableFuture<EntityState> readEntity(
+      int replicas, EntityKey key, Set<Column> columns, boolean timed) {
     Database.Entity entity = database.entities.get(key);
-    return world.network.read(
+    return network.read(
         client,
+        replicas,
         () -> List.of(entity.cells),
         merged -> {
           List<Cell> live = Row.live(merged.get(entity.cells), scheduler.second());
@@ -110,7 +161,7 @@ final class SimulatedStore implements Store {
   }
 
   private CompletableFuture<List<IndexRow>> readSlice(Slice slice) {
-    return world.network.read(
+    return network.read(
         client,
         () -> Lists.transform(entriesOf(slice), entry -> entry.cells),
         merged -> {
@@ -144,7 +195,7 @@ final class SimulatedStore implements Store {
   @Override
   public CompletableFuture<Optional<Claim>> swapClaim(
       Bytes value, Claim expected, Claim replacement) {
-    return world.network.serially(
+    return network.serially(
         client,
         () -> {
           Optional<Claim> found = Optional.ofNullable(database.claims.get(value));
@@ -159,7 +210,7 @@ final class SimulatedStore implements Store {
 
   @Override
   public CompletableFuture<Optional<Claim>> readClaim(Bytes value) {
-    return world.network.serially(client, () -> Optional.ofNullable(database.claims.get(value)));
+    return network.serially(client, () -> Optional.ofNullable(database.claims.get(value)));
   }
 
   private <T> T logged(T result) {

@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import com.google.common.collect.Maps;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.error.WiderowException;
@@ -7,12 +8,11 @@ import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.Precondition;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
-import io.widerow.internal.write.Backfill;
-import io.widerow.internal.write.IndexRepairer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,8 @@ import java.util.function.Predicate;
  *       margin. Replicas and replies may be late without limit, and clients may pause.
  *   <li>A stray copy of a write does not bring it back once it has expired: see {@link Copies}.
  *   <li>Nothing is late by {@code gc_grace_seconds}, and by then the replicas have been repaired.
- *   <li>Conditional writes are linearizable, and every client knows every index.
+ *   <li>Claims are linearizable, and conditional writes to entities behave as in {@link Paxos}.
+ *   <li>An index that is added meanwhile is not unique.
  * </ul>
  */
 final class Simulation {
@@ -43,6 +44,13 @@ final class Simulation {
   final Database database;
   final History history;
   final Oracle oracle;
+  final Paxos paxos;
+
+  /** As new clients see them. */
+  List<BoundIndex> indexes;
+
+  /** Whether the table's default TTL has just been removed, and the clients do not know yet. */
+  boolean ignoresDefaultTtl;
 
   /** As on Cassandra 4.1, which tells neither the write time nor the TTL of a collection. */
   final boolean hidesCollectionTimes;
@@ -65,6 +73,8 @@ final class Simulation {
     database = new Database(scenario, scheduler);
     history = new History(scheduler, database);
     oracle = new Oracle(scenario, database, history, scheduler, hidesCollectionTimes);
+    paxos = new Paxos(this);
+    indexes = scenario.indexes;
     scheduler.onExpiry(
         () -> {
           history.cellsExpired();
@@ -77,28 +87,61 @@ final class Simulation {
     return new Client(this, "client " + ++clients, skew);
   }
 
+  List<Cell> cellsOf(Change change, long timestamp) {
+    return CellFormat.ofEntity(
+        change.ttlIsDefault() && ignoresDefaultTtl ? change.withTtl(0) : change, timestamp);
+  }
+
   CompletableFuture<Void> write(Client client, Change change, long timestamp) {
+    List<History.Write> writes = List.of(start(client, change, timestamp));
+    return answered(client, writes, client.writer.write(change, timestamp).thenApply(done -> true));
+  }
+
+  CompletableFuture<Void> writeAll(Client client, List<Change> changes, long timestamp) {
+    List<History.Write> writes =
+        changes.stream().map(change -> start(client, change, timestamp)).toList();
+    return answered(
+        client, writes, client.writer.writeAll(changes, timestamp).thenApply(done -> true));
+  }
+
+  CompletableFuture<Void> writeIf(Client client, Change change, Precondition condition, long now) {
+    History.Write write = start(client, change, now);
+    scheduler.log(() -> "  if " + condition);
+    write.condition = condition;
+    return answered(
+        client,
+        List.of(write),
+        client.writer.writeIf(change, condition, now).thenApply(WriteResult::applied));
+  }
+
+  private History.Write start(Client client, Change change, long timestamp) {
     scheduler.log(() -> client + " starts " + Trace.of(change, timestamp));
     History.Write write = history.start(change, timestamp);
-    return client
-        .writer
-        .write(change, timestamp)
+    write.missesLastIndex = client.hasOldView();
+    return write;
+  }
+
+  private CompletableFuture<Void> answered(
+      Client client, List<History.Write> writes, CompletableFuture<Boolean> answer) {
+    return answer
         .whenComplete(
-            (done, failure) -> {
-              scheduler.log(() -> client + " is answered: " + (failure == null ? "done" : failure));
+            (applied, failure) -> {
+              scheduler.log(
+                  () -> client + " is answered: " + (failure == null ? applied : failure));
               if (failure == null) {
-                write.acknowledge();
+                writes.forEach(applied ? History.Write::acknowledge : History.Write::refuse);
               } else if (!(Futures.cause(failure) instanceof WriteFailedException failed
                   && failed.mayHaveApplied())) {
-                write.refuse();
+                writes.forEach(History.Write::refuse);
               }
-            });
+            })
+        .thenAccept(applied -> {});
   }
 
   /** A write with plain CQL. */
   void bypass(Change change, long timestamp) {
     scheduler.log(() -> "bypassing the library: " + Trace.of(change, timestamp));
-    List<Cell> cells = CellFormat.ofEntity(change, timestamp);
+    List<Cell> cells = cellsOf(change, timestamp);
     History.Write write = history.start(change, timestamp);
     network.land(
         new Network.Update(
@@ -106,7 +149,8 @@ final class Simulation {
             cells,
             scheduler.now(),
             () -> "it",
-            write::land),
+            write::land,
+            null),
         Row.ALL_REPLICAS);
     write.acknowledge();
     oracle.unindexed.add(change.key());
@@ -115,17 +159,17 @@ final class Simulation {
   CompletableFuture<Void> backfill(Client client, EntityKey entity) {
     scheduler.log(() -> client + " backfills " + Trace.of(entity));
     return Futures.inTurn(
-            scenario.indexes,
+            indexes,
             index ->
                 client
-                    .context
-                    .store()
+                    .store
                     .readEntity(entity, index.inputs(), true)
                     .thenCompose(
                         scanned ->
-                            new Backfill(
-                                    client.context,
-                                    client.writer.repairer(),
+                            client
+                                .writer
+                                .repairer()
+                                .backfill(
                                     index,
                                     (refused, failure) -> {
                                       throw new CompletionException(Futures.cause(failure));
@@ -138,14 +182,28 @@ final class Simulation {
   CompletableFuture<Void> repair(Client client, EntityKey entity) {
     scheduler.log(() -> client + " repairs " + Trace.of(entity));
     Map<BoundIndex, List<LedgerRecord>> rows = new LinkedHashMap<>();
-    scenario.indexes.forEach(index -> rows.put(index, new ArrayList<>()));
+    indexes.forEach(index -> rows.put(index, new ArrayList<>()));
     for (Database.Entry entry : database.entities.get(entity).entries) {
-      IndexRow row = scheduler.anyOf(entry.views());
-      if (row != null) {
-        rows.get(entry.index).add(IndexRepairer.asRecord(entry.index, entry.key, row.version()));
-      }
+      // A scan tells the write times of a row's cells, where a query reads only its version.
+      scheduler.anyOf(entry.cells.views(scheduler.second())).stream()
+          .mapToLong(cell -> cell.timestamp)
+          .max()
+          .ifPresent(
+              version ->
+                  rows.get(indexes.get((int) entry.index.id() - 1))
+                      .add(LedgerRecord.ofRow(entry.key, version)));
     }
     return client.writer.repairer().repair(entity, rows).thenRun(() -> indexed(entity));
+  }
+
+  /** A repair that knows of no rows but those in the ledger. */
+  CompletableFuture<Void> reindex(Client client, EntityKey entity) {
+    scheduler.log(() -> client + " reindexes " + Trace.of(entity));
+    return client
+        .writer
+        .repairer()
+        .repair(entity, Maps.toMap(indexes, index -> List.of()))
+        .thenRun(() -> indexed(entity));
   }
 
   CompletableFuture<Void> clearClaims(Client client) {

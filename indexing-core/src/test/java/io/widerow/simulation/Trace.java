@@ -34,8 +34,9 @@ final class Trace {
             change.edits(),
             edit -> edit.operation() + " " + of(edit.column(), edit.operation(), edit.value()));
     return "%s of %s %s at %d, ttl %d"
-        .formatted(
-            change.kind(), of(change.key()), edits, timestamp - Scheduler.START, change.ttl());
+            .formatted(
+                change.kind(), of(change.key()), edits, timestamp - Scheduler.START, change.ttl())
+        + (change.ttlIsDefault() ? " by default" : "");
   }
 
   static String of(Scenario scenario, EntityState state) {
@@ -63,7 +64,7 @@ final class Trace {
             mutation.getClass().getSimpleName(),
             entry,
             mutation.version() - Scheduler.START,
-            CellFormat.ofRow(mutation).ttl);
+            CellFormat.ofRow(mutation).get(0).ttl);
   }
 
   static String of(List<Mutation.OnLedger> mutations) {

@@ -5,11 +5,13 @@ import com.google.common.primitives.Ints;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.Precondition;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.Serialized;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Random changes among so few values that they keep colliding. */
 final class Workload {
@@ -17,12 +19,18 @@ final class Workload {
   private final Scheduler dice;
   private final double expiring;
   private final double partial;
+  private final int defaultTtl;
+  final double conditional;
+  final double batched;
 
   Workload(Scenario scenario, Scheduler dice) {
     this.scenario = scenario;
     this.dice = dice;
     expiring = dice.oneOf(0.0, 0.0, 0.0, 0.0, 0.5, 0.9);
     partial = dice.oneOf(0.0, 0.6, 0.9);
+    conditional = dice.oneOf(0.0, 0.0, 0.3, 0.7);
+    batched = dice.oneOf(0.0, 0.0, 0.3);
+    defaultTtl = hasTtls() ? dice.oneOf(0, 0, 25) : 0;
   }
 
   boolean hasTtls() {
@@ -46,16 +54,26 @@ final class Workload {
         edits.add(column.isMultiCell() && dice.chance(0.85) ? addOrRemove(column) : set(column));
       }
     }
-    return new Change(Change.Kind.UPDATE, key, edits, ttl());
+    return withTtl(Change.Kind.UPDATE, key, edits);
   }
 
   Change save(EntityKey key) {
-    return new Change(
-        Change.Kind.SAVE, key, scenario.columns.stream().map(this::set).toList(), ttl());
+    return withTtl(Change.Kind.SAVE, key, scenario.columns.stream().map(this::set).toList());
   }
 
-  private int ttl() {
-    return dice.chance(expiring) ? dice.oneOf(3, 25, 60) : 0;
+  /** A new object for each call, by which the history knows the write. */
+  Precondition conditionFor(Change change) {
+    Column tested = scenario.columns.get(scenario.columns.size() - 1);
+    if (dice.chance(0.2) && !tested.isMultiCell()) {
+      return Precondition.values(Map.of(tested, number(dice.oneOf(1, 2))));
+    }
+    return new Precondition(change.kind() != Change.Kind.SAVE || dice.chance(0.6), Map.of());
+  }
+
+  private Change withTtl(Change.Kind kind, EntityKey key, List<Change.Edit> edits) {
+    return dice.chance(hasTtls() && defaultTtl == 0 ? 0.1 : 0.5)
+        ? new Change(kind, key, edits, defaultTtl).withDefaultTtl()
+        : new Change(kind, key, edits, dice.chance(expiring) ? dice.oneOf(3, 25, 60) : 0);
   }
 
   private Change.Edit set(Column column) {

@@ -36,7 +36,8 @@ import java.util.stream.Collectors;
 public final class HelperTables {
   // Small pages, because the server's tombstone limit is for each page.
   private static final int PAGE = 50;
-  private static final byte INTENT = 1;
+  private static final byte FORMAT_1_INTENT = 1;
+  private static final byte INTENT = 3;
   private static final byte RECORD = 2;
 
   /** An index row or a directory entry. {@code confirmed} is null unless it is confirmed. */
@@ -109,7 +110,7 @@ public final class HelperTables {
             new StoredRow(
                 new RowId(table, bytes(row, "partition"), bytes(row, "key")),
                 row.get("version", Long.class),
-                bytes(row, "confirmed")));
+                confirmed(row)));
       }
     }
     return rows;
@@ -132,7 +133,9 @@ public final class HelperTables {
   }
 
   public List<Row> openIntents() {
-    return ledger().stream().filter(cell -> kind(cell) == INTENT).toList();
+    return ledger().stream()
+        .filter(cell -> kind(cell) == INTENT || kind(cell) == FORMAT_1_INTENT)
+        .toList();
   }
 
   public List<RecordedKey> recordedKeys() {
@@ -157,6 +160,11 @@ public final class HelperTables {
     return indexes().stream().anyMatch(index -> index.definition().isUnique())
         ? scan("SELECT * FROM " + qualified(HelperTable.claims(shape.table()).name()))
         : List.of();
+  }
+
+  private static Bytes confirmed(Row row) {
+    Bytes confirmed = bytes(row, "confirmed");
+    return Bytes.EMPTY.equals(confirmed) ? null : confirmed;
   }
 
   private static int kind(Row cell) {

@@ -36,7 +36,7 @@ final class Claims {
               "INSERT INTO "
                   + table
                   + " (value_hash, claim_token, committed, first_hash) VALUES (?, ?, false, ?) IF"
-                  + " NOT EXISTS",
+                  + " NOT EXISTS USING TTL 0",
               value,
               claim.token(),
               claim.first());
@@ -50,7 +50,10 @@ final class Claims {
     } else {
       call =
           requests.call(
-              "UPDATE " + table + " SET committed = true, stored_write = ?" + IF_EXPECTED,
+              "UPDATE "
+                  + table
+                  + " USING TTL 0 SET committed = true, stored_write = ?"
+                  + IF_EXPECTED,
               replacement.write(),
               value,
               expected.token(),

@@ -1,16 +1,20 @@
 package io.widerow.internal.cql;
 
+import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.config.WiderowListener.Request;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.Precondition;
 import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Claim;
 import io.widerow.internal.store.IndexRow;
@@ -57,6 +61,47 @@ public final class CqlStore implements Store {
   @Override
   public CompletableFuture<Void> write(List<Mutation> mutations) {
     return shape.following(current -> writes.write(mutations));
+  }
+
+  @Override
+  public CompletableFuture<Void> writeAtomically(List<Change> changes, long timestamp) {
+    return shape.following(
+        current -> {
+          EntityStatements statements = new EntityStatements(requests, current);
+          List<Call> calls =
+              changes.stream().map(change -> statements.at(change, timestamp)).toList();
+          return requests
+              .writeBatch(BatchType.LOGGED, Request.WRITE, calls)
+              .thenAccept(result -> {});
+        });
+  }
+
+  @Override
+  public CompletableFuture<WriteResult> writeIf(Change change, Precondition condition) {
+    return shape.following(
+        current ->
+            requests
+                .write(
+                    Request.WRITE,
+                    List.of(new EntityStatements(requests, current).onCondition(change, condition)))
+                .thenApply(result -> EntityStatements.result(current, change.key(), result)));
+  }
+
+  @Override
+  public CompletableFuture<EntityState> readEntityAt(
+      Level level, EntityKey entity, Set<Column> columns) {
+    TableShape current = shape.get();
+    EntitySelection selection = entityRead(current, columns, false).selection;
+    return requests
+        .readAt(
+            level,
+            Request.READ_ENTITY,
+            selection.one(requests, entity.partition(), entity.values()))
+        .thenApply(
+            rows ->
+                rows.isEmpty()
+                    ? EntityState.absent(current, entity)
+                    : selection.parse(rows.get(0)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.widerow.internal.cql;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.ProtocolVersion;
@@ -36,6 +37,7 @@ import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.RetryingStore;
+import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -245,6 +247,26 @@ public final class Requests {
 
   private CompletableFuture<AsyncResultSet> readPage(
       Request kind, Call call, int pageSize, @Nullable ByteBuffer position) {
+    return readPage(
+        kind, kind == Request.CLAIM ? levels.serial() : levels.read(), call, pageSize, position);
+  }
+
+  /** A read of one row, at a stronger level than the table's. */
+  CompletableFuture<List<Row>> readAt(Store.Level level, Request kind, Call call) {
+    List<Row> rows = new ArrayList<>();
+    ConsistencyLevel chosen = level == Store.Level.SERIAL ? levels.serial() : ConsistencyLevel.ALL;
+    return followPages(
+            position -> readPage(kind, chosen, call, Integer.MAX_VALUE, position),
+            page -> completedFuture(rows.addAll(page)))
+        .thenApply(done -> rows);
+  }
+
+  private CompletableFuture<AsyncResultSet> readPage(
+      Request kind,
+      ConsistencyLevel level,
+      Call call,
+      int pageSize,
+      @Nullable ByteBuffer position) {
     return call.statement()
         .thenCompose(
             statement ->
@@ -252,8 +274,7 @@ public final class Requests {
                     kind,
                     routed(statement, call)
                         .setExecutionProfile(readProfile)
-                        .setConsistencyLevel(
-                            kind == Request.CLAIM ? levels.serial() : levels.read())
+                        .setConsistencyLevel(level)
                         .setIdempotence(true)
                         .setPageSize(pageSize)
                         .setPagingState(position)
@@ -273,11 +294,15 @@ public final class Requests {
 
   /** An unlogged batch, even of one statement, routed by the first. */
   CompletableFuture<AsyncResultSet> writeBatch(Request kind, List<Call> calls) {
+    return writeBatch(BatchType.UNLOGGED, kind, calls);
+  }
+
+  CompletableFuture<AsyncResultSet> writeBatch(BatchType type, Request kind, List<Call> calls) {
     return Futures.all(Lists.transform(calls, Call::statement))
         .thenCompose(
             done -> {
               Bytes first = calls.get(0).partition();
-              BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
+              BatchStatementBuilder batch = BatchStatement.builder(type);
               boolean severalPartitions = false;
               for (Call call : calls) {
                 batch.addStatement(bound(call.statement().join(), call).build());

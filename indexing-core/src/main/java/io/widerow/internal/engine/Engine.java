@@ -61,7 +61,7 @@ public final class Engine implements QuerySource {
   }
 
   public CompletableFuture<Void> write(Change change, WriteSettings settings) {
-    return write(change, timestampFor(settings));
+    return write(settings.ttl() == null ? change.withDefaultTtl() : change, timestampFor(settings));
   }
 
   private CompletableFuture<Void> write(Change change, long timestamp) {

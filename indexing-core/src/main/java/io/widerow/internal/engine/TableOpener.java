@@ -18,8 +18,8 @@ import io.widerow.internal.maintenance.TableMaintenance;
 import io.widerow.internal.read.Finder;
 import io.widerow.internal.read.StaleRows;
 import io.widerow.internal.store.Store;
-import io.widerow.internal.write.WriteContext;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
@@ -85,13 +85,13 @@ public final class TableOpener {
     Lease lease =
         new Lease(requests, catalog, shape, levels, options.lease(), listing.revision(), writable);
     Operations operations = new Operations(shape().toString(), options, writable);
-    WriteContext context = new WriteContext(store, requests.environment(), options);
-    Writer writer = new Writer(context, lease);
+    Lifetimes lifetimes = new Lifetimes(requests.environment(), options.ttlMargin());
+    Writer writer = new Writer(store, lifetimes, options, lease);
     Finder finder =
         new Finder(
             levels.equals(requests.levels()) ? store : wiring.storeAt(levels),
             lease,
-            writable ? writer.repairer() : StaleRows.IGNORED,
+            writable ? writer.finder().staleRows() : StaleRows.IGNORED,
             options.listener());
     Engine engine =
         new Engine(
@@ -104,7 +104,16 @@ public final class TableOpener {
             new OutdatedUniqueCheck(listing, lease, requests, writer),
             finder,
             new TableMaintenance(
-                shape, operations, catalog, lease, requests, wiring.ddl, context, writer),
+                shape,
+                operations,
+                catalog,
+                lease,
+                requests,
+                wiring.ddl,
+                store,
+                lifetimes,
+                options.listener(),
+                writer),
             new Shutdown(shape().toString(), requests.session(), operations, lease));
     try {
       Futures.await(lease::start);

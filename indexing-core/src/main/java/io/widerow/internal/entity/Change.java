@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * What a caller asks to be written to one entity.
  *
  * @param ttl in seconds; 0 for none
+ * @param ttlIsDefault whether the table's default decides. No TTL is sent then, and {@code ttl} is
+ *     only what that default was last known to be.
  */
-public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
+public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl, boolean ttlIsDefault) {
   /** The most that one write may carry: half of Cassandra's default limit on a mutation. */
   public static final int MAX_BYTES = 8 << 20;
 
@@ -34,7 +36,12 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
   public enum Operation {
     SET,
     ADD,
-    REMOVE
+    REMOVE,
+    /**
+     * A change that only the server can work out, in a caller's own statement. Its value has the
+     * elements that it may add to a list, or the fields that it may set in a non-frozen UDT.
+     */
+    OPAQUE
   }
 
   /** One assignment. A column that is SET has no other. */
@@ -66,6 +73,10 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
     }
   }
 
+  public Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
+    this(kind, key, edits, ttl, false);
+  }
+
   public static Change delete(EntityKey key) {
     return new Change(Kind.DELETE, key, List.of(), 0);
   }
@@ -83,6 +94,10 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
     return bytes;
   }
 
+  public Change withDefaultTtl() {
+    return new Change(kind, key, edits, ttl, true);
+  }
+
   public boolean touchesAny(Set<Column> columns) {
     for (Edit edit : edits) {
       if (columns.contains(edit.column)) {
@@ -98,6 +113,12 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
       overwritten += edit.operation == Operation.SET && columns.contains(edit.column) ? 1 : 0;
     }
     return kind == Kind.DELETE || overwritten == columns.size();
+  }
+
+  /** The entity as this change alone would leave it. Any write but a delete may make it exist. */
+  public EntityState alone(TableShape shape) {
+    EntityState state = applyTo(EntityState.absent(shape, key), shape, 0);
+    return new EntityState(kind != Kind.DELETE, state.cells(), state.times());
   }
 
   /** Appending to a list twice adds twice, whatever the timestamp. */
@@ -118,6 +139,9 @@ public record Change(Kind kind, EntityKey key, List<Edit> edits, int ttl) {
     boolean exists = before.exists() || kind == Kind.SAVE;
     for (Edit edit : edits) {
       Column column = edit.column;
+      if (edit.operation == Operation.OPAQUE) {
+        continue;
+      }
       ByteBuffer value =
           edit.operation == Operation.SET ? edit.value : Containers.edit(edit, cells.get(column));
       cells.set(column, value);

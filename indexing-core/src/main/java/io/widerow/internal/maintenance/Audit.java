@@ -17,8 +17,9 @@ import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Placement;
 import io.widerow.internal.index.RowId;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.shared.Lifetimes;
 import io.widerow.maintenance.Report;
 import io.widerow.maintenance.TokenRange;
 import java.util.ArrayList;
@@ -50,7 +51,8 @@ final class Audit {
   Audit(
       Requests requests,
       IndexSet.Source views,
-      WriteContext context,
+      Store store,
+      Lifetimes lifetimes,
       Writer writer,
       List<BoundIndex> indexes,
       boolean repairs) {
@@ -59,10 +61,11 @@ final class Audit {
     this.writer = writer;
     this.indexes = indexes;
     this.repairs = repairs;
-    reader = new SnapshotReader(requests, context);
-    rechecker = new MismatchRechecker(reader, context, writer.repairer(), findings, repairs);
-    duplicates = new Duplicates(writer.finder(), context.store(), findings);
-    orphans = new OrphanCleaner(context, writer.repairer(), indexes);
+    reader = new SnapshotReader(requests, store, lifetimes);
+    rechecker =
+        new MismatchRechecker(reader, store, lifetimes, writer.repairer(), findings, repairs);
+    duplicates = new Duplicates(writer.finder(), store, findings);
+    orphans = new OrphanCleaner(store, lifetimes, writer.repairer(), indexes);
   }
 
   Report run(ScanOptions scanOptions) {
@@ -117,7 +120,7 @@ final class Audit {
                             page.stream()
                                 .map(
                                     state ->
-                                        ExpectedRows.of(index, state.cells().key(shape()), state))
+                                        ScannedEntity.of(index, state.cells().key(shape()), state))
                                 .toList())));
     LongAdder indexRows = new LongAdder();
     for (int i = 0; i < tables.size(); i++) {

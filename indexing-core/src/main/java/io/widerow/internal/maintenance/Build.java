@@ -19,9 +19,8 @@ import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.write.Backfill;
-import io.widerow.internal.write.WriteContext;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.repair.Backfill;
 import io.widerow.maintenance.DuplicatesException;
 import io.widerow.maintenance.Report;
 import io.widerow.maintenance.TokenRange;
@@ -35,7 +34,7 @@ record Build(
     Lease lease,
     CatalogBarrier barrier,
     Requests requests,
-    WriteContext context,
+    WiderowListener listener,
     Writer writer) {
   Report run(IndexEntry entry, ScanOptions chosen) {
     // From here on every write keeps the index, so the scan need only meet the older ones.
@@ -82,7 +81,7 @@ record Build(
   }
 
   private ScanOptions reportingToListener(BoundIndex index, ScanOptions scanOptions) {
-    WiderowListener listener = context.options().listener();
+
     return scanOptions.reportingTo(
         scanOptions
             .progress()
@@ -112,7 +111,7 @@ record Build(
 
   private void refuseDuplicates(BoundIndex index, TokenScan<EntityState> scan, ScanOptions step) {
     Findings shared = new Findings();
-    Duplicates duplicates = new Duplicates(writer.finder(), context.store(), shared);
+    Duplicates duplicates = new Duplicates(writer.finder(), writer.finder().store(), shared);
     long entities =
         ParallelScan.over(
             scan,
@@ -124,7 +123,7 @@ record Build(
                             state -> {
                               EntityKey entity = state.cells().key(index.shape());
                               return duplicates.check(
-                                  index, entity, ExpectedRows.of(index, entity, state).keys());
+                                  index, entity, ScannedEntity.of(index, entity, state).keys());
                             })
                         .toList()));
     Report report = shared.report(entities, 0);
@@ -136,11 +135,11 @@ record Build(
   private CompletableFuture<Void> backfill(
       BoundIndex index, TokenScan.Page<EntityState> page, Findings findings) {
     Backfill backfill =
-        new Backfill(
-            context,
-            writer.repairer(),
-            index,
-            (entity, failure) -> findings.add(Findings.unindexable(index, entity, failure)));
+        writer
+            .repairer()
+            .backfill(
+                index,
+                (entity, failure) -> findings.add(Findings.unindexable(index, entity, failure)));
     // A scan is much the cheaper, but would read a partition of many pages again for each.
     return index.shape().clustering().isEmpty()
         ? backfill.run(

@@ -39,8 +39,8 @@ final class Checksums implements Pass {
   }
 
   @Override
-  public CompletableFuture<Void> onEntities(BoundIndex index, List<ExpectedRows> page) {
-    for (ExpectedRows expected : page) {
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<ScannedEntity> page) {
+    for (ScannedEntity expected : page) {
       if (expected.unindexable() != null) {
         metUnindexable = true;
       }
@@ -48,7 +48,7 @@ final class Checksums implements Pass {
         RowId row = index.row(key, expected.entity());
         ByteBuffer confirmed = expected.confirmable(key);
         sums.addAndGet(sumOf(row), hashOf(row, confirmed));
-        if (confirmed != null && expected.outlook().trustedFor() != CellTimes.FOREVER) {
+        if (confirmed != null && expected.expectedRows().trustedFor() != CellTimes.FOREVER) {
           markSuspect(row);
         }
       }

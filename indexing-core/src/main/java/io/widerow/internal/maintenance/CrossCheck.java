@@ -31,7 +31,7 @@ record CrossCheck(
     implements Pass {
 
   @Override
-  public CompletableFuture<Void> onEntities(BoundIndex index, List<ExpectedRows> page) {
+  public CompletableFuture<Void> onEntities(BoundIndex index, List<ScannedEntity> page) {
     List<List<Bytes>> keys =
         page.stream()
             .map(
@@ -56,7 +56,7 @@ record CrossCheck(
   }
 
   private CompletableFuture<Void> checkEntity(
-      ExpectedRows expected, List<Bytes> keys, Map<RowId, StoredRow> rows) {
+      ScannedEntity expected, List<Bytes> keys, Map<RowId, StoredRow> rows) {
     if (expected.unindexable() != null) {
       rechecker.findings().add(expected.unindexable());
     }
@@ -96,13 +96,11 @@ record CrossCheck(
     byEntity.forEach(
         (entity, rows) ->
             work.add(
-                reader
-                    .expectedRows(index, entity)
-                    .thenCompose(expected -> checkRows(expected, rows))));
+                reader.entity(index, entity).thenCompose(expected -> checkRows(expected, rows))));
     return Futures.all(work);
   }
 
-  private CompletableFuture<Void> checkRows(ExpectedRows expected, Map<Bytes, StoredRow> rows) {
+  private CompletableFuture<Void> checkRows(ScannedEntity expected, Map<Bytes, StoredRow> rows) {
     List<Bytes> mismatched =
         rows.entrySet().stream()
             .filter(

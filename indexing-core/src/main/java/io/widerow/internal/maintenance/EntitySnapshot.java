@@ -4,7 +4,7 @@ import io.widerow.internal.cql.StoredRow;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Ledger;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.write.shared.Lifetimes;
 import io.widerow.maintenance.Finding;
 import java.util.Map;
 import java.util.Objects;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of an entity, its ledger and some of its rows, in that order, and what it shows. */
 record EntitySnapshot(
-    WriteContext context,
-    ExpectedRows expected,
+    Lifetimes lifetimes,
+    ScannedEntity expected,
     Ledger.Section ledger,
     Map<RowId, StoredRow> rows) {
 
@@ -26,7 +26,8 @@ record EntitySnapshot(
     return ledger.equals(earlier.ledger)
         && expected.writtenAt() == earlier.expected.writtenAt()
         && expected.keys().equals(earlier.expected.keys())
-        && Objects.equals(expected.outlook().covered(), earlier.expected.outlook().covered())
+        && Objects.equals(
+            expected.expectedRows().covered(), earlier.expected.expectedRows().covered())
         && version(key) == earlier.version(key);
   }
 
@@ -40,10 +41,8 @@ record EntitySnapshot(
     if (!expected.keys().contains(key) || !expected.lacks(key, rows)) {
       return null;
     }
-    // A blind write puts its rows first, so nothing excuses their absence.
-    return !expected.index().isBlind() && isUnsettled(key, Long.MAX_VALUE)
-        ? Finding.Kind.PENDING
-        : Finding.Kind.MISSING;
+    // Every write puts its rows first, so nothing excuses their absence.
+    return Finding.Kind.MISSING;
   }
 
   /** What is wrong with the row of {@code key}; null if nothing is, or if there is none. */
@@ -58,7 +57,7 @@ record EntitySnapshot(
     }
     boolean old = row.version() < horizon();
     // Rows outlive an expired entity by the margin.
-    boolean expiring = row.ttl() > 0 && row.ttl() <= 2 * context.options().ttlMargin().toSeconds();
+    boolean expiring = row.ttl() > 0 && row.ttl() <= 2 * lifetimes.margin().toSeconds();
     if (expiring || isUnsettled(key, row.version())) {
       return Finding.Kind.PENDING;
     } else if (ledger.records().stream().noneMatch(record -> record.keys().contains(key))) {
@@ -74,8 +73,7 @@ record EntitySnapshot(
 
   /** Whether a write is under way, or a recent one has yet to tidy up after itself. */
   private boolean isUnsettled(Bytes key, long version) {
-    long recent =
-        context.environment().nowMicros() - context.options().ttlMargin().toNanos() / 1000;
+    long recent = lifetimes.nowMicros() - lifetimes.marginMicros();
     long lane = expected.index().laneOf(key);
     boolean crowded = ledger.records().stream().filter(record -> record.lane() == lane).count() > 1;
     return ledger.intents().stream().anyMatch(intent -> intent.timestamp() >= horizon())
@@ -85,6 +83,6 @@ record EntitySnapshot(
   }
 
   private long horizon() {
-    return context.horizon(expected.index().shape());
+    return lifetimes.horizon(expected.index().shape());
   }
 }

@@ -34,11 +34,11 @@ record Inspector(Store store, SnapshotReader reader) {
         Display.entity(shape, entity),
         state.exists() ? Display.cells(shape, shape.columns(), state.cells()) : null,
         view.all().stream()
-            .map(index -> inIndex(ExpectedRows.of(index, entity, state), ledger.of(index.id())))
+            .map(index -> inIndex(ScannedEntity.of(index, entity, state), ledger.of(index)))
             .toList());
   }
 
-  private Inspection.InIndex inIndex(ExpectedRows expected, Ledger.Section ledger) {
+  private Inspection.InIndex inIndex(ScannedEntity expected, Ledger.Section ledger) {
     BoundIndex index = expected.index();
     Set<Bytes> keys = new TreeSet<>(expected.allowedKeys());
     ledger.records().forEach(record -> keys.addAll(record.keys()));

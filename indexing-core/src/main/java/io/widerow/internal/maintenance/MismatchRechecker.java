@@ -7,8 +7,9 @@ import io.widerow.internal.cql.StoredRow;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
-import io.widerow.internal.write.IndexRepairer;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.store.Store;
+import io.widerow.internal.write.repair.IndexRepairer;
+import io.widerow.internal.write.shared.Lifetimes;
 import io.widerow.maintenance.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 record MismatchRechecker(
     SnapshotReader reader,
-    WriteContext context,
+    Store store,
+    Lifetimes lifetimes,
     IndexRepairer repairer,
     Findings findings,
     boolean repairs) {
@@ -36,7 +38,7 @@ record MismatchRechecker(
     Finding.@Nullable Kind of(EntitySnapshot snapshot, Bytes key);
   }
 
-  CompletableFuture<Void> examine(ExpectedRows scanned, List<Bytes> keys, Judge judge) {
+  CompletableFuture<Void> examine(ScannedEntity scanned, List<Bytes> keys, Judge judge) {
     Supplier<CompletableFuture<EntitySnapshot>> reading =
         () -> reader.snapshot(scanned.index(), scanned.entity(), keys);
     return reading
@@ -45,7 +47,7 @@ record MismatchRechecker(
             first ->
                 keys.stream().allMatch(key -> judge.of(first, key) == null)
                     ? completedFuture(first)
-                    : context
+                    : lifetimes
                         .environment()
                         .delay(PAUSE)
                         .thenCompose(done -> reading.get())
@@ -72,27 +74,24 @@ record MismatchRechecker(
 
   /** The repairer decides for itself what is safe to remove, so it is handed pending rows too. */
   private CompletableFuture<Void> repair(EntitySnapshot snapshot, List<Bytes> keys) {
-    ExpectedRows expected = snapshot.expected();
+    ScannedEntity expected = snapshot.expected();
     List<LedgerRecord> rows = new ArrayList<>();
     for (Bytes key : keys) {
       StoredRow row = snapshot.row(key);
       if (row != null) {
-        rows.add(IndexRepairer.asRecord(expected.index(), key, row.version()));
+        rows.add(LedgerRecord.ofRow(key, row.version()));
       }
     }
     if (expected.unindexable() == null) {
       return repairer.repair(expected.entity(), Map.of(expected.index(), rows));
     }
     // The repairer refuses such an entity. Its rows may stay, but must not vouch for it.
-    return context
-        .store()
-        .write(
-            rows.stream()
-                .<Mutation>map(
-                    row ->
-                        new Mutation.InvalidateRow(
-                            expected.index().row(row.keys().get(0), expected.entity()),
-                            row.version()))
-                .toList());
+    return store.write(
+        rows.stream()
+            .<Mutation>map(
+                row ->
+                    new Mutation.InvalidateRow(
+                        expected.index().row(row.keys().get(0), expected.entity()), row.version()))
+            .toList());
   }
 }

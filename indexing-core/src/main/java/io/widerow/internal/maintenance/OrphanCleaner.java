@@ -17,8 +17,8 @@ import io.widerow.internal.store.Mutation;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
-import io.widerow.internal.write.IndexRepairer;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.write.repair.IndexRepairer;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** What repair clears away although no entity leads to it. */
-record OrphanCleaner(WriteContext context, IndexRepairer repairer, List<BoundIndex> indexes) {
+record OrphanCleaner(
+    Store store, Lifetimes lifetimes, IndexRepairer repairer, List<BoundIndex> indexes) {
 
   /** Repairs the entities that are gone and whose ledgers would not expire. */
   CompletableFuture<Void> clearLedgers(List<LedgerCell> cells) {
@@ -44,7 +45,7 @@ record OrphanCleaner(WriteContext context, IndexRepairer repairer, List<BoundInd
         lasting.entrySet().stream()
             .map(
                 entity ->
-                    store()
+                    store
                         .readEntity(entity.getKey(), Set.of(), false)
                         .thenCompose(
                             state ->
@@ -57,15 +58,14 @@ record OrphanCleaner(WriteContext context, IndexRepairer repairer, List<BoundInd
   /** A write that fills the bucket again puts its entry at a later version, which survives. */
   CompletableFuture<Void> clearIfEmpty(BoundIndex index, StoredRow entry) {
     if (entry.version() == StoredRow.NO_VERSION
-        || entry.version() >= context.horizon(index.shape())) {
+        || entry.version() >= lifetimes.horizon(index.shape())) {
       return Futures.done();
     }
     List<CompletableFuture<List<IndexRow>>> shards =
-        store()
-            .readSlices(
-                index.placement().shardsOf(entry.id().key()).stream()
-                    .map(partition -> new Slice(index.table(), partition, KeyRange.ALL, false, 1))
-                    .toList());
+        store.readSlices(
+            index.placement().shardsOf(entry.id().key()).stream()
+                .map(partition -> new Slice(index.table(), partition, KeyRange.ALL, false, 1))
+                .toList());
     return Futures.all(shards)
         .thenCompose(
             done ->
@@ -84,14 +84,12 @@ record OrphanCleaner(WriteContext context, IndexRepairer repairer, List<BoundInd
   CompletableFuture<Void> clearForeign(StoredRow row) {
     return delete(
         row.id(),
-        row.version() == StoredRow.NO_VERSION ? context.environment().nowMicros() : row.version());
+        row.version() == StoredRow.NO_VERSION
+            ? lifetimes.environment().nowMicros()
+            : row.version());
   }
 
   private CompletableFuture<Void> delete(RowId row, long version) {
-    return store().write(List.of(new Mutation.DeleteRow(row, version)));
-  }
-
-  private Store store() {
-    return context.store();
+    return store.write(List.of(new Mutation.DeleteRow(row, version)));
   }
 }

@@ -7,19 +7,19 @@ import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Ledger;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.store.Store;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Reads what is stored about single entities, for verify, repair and inspect. */
-record SnapshotReader(Requests requests, WriteContext context) {
-  CompletableFuture<ExpectedRows> expectedRows(BoundIndex index, EntityKey entity) {
-    return context
-        .store()
+record SnapshotReader(Requests requests, Store store, Lifetimes lifetimes) {
+  CompletableFuture<ScannedEntity> entity(BoundIndex index, EntityKey entity) {
+    return store
         .readEntity(entity, index.inputs(), true)
-        .thenApply(state -> ExpectedRows.of(index, entity, state));
+        .thenApply(state -> ScannedEntity.of(index, entity, state));
   }
 
   CompletableFuture<Map<RowId, StoredRow>> storedRows(List<RowId> rows) {
@@ -29,18 +29,17 @@ record SnapshotReader(Requests requests, WriteContext context) {
   /** Reads the entity, then its ledger, and then its rows under {@code keys}. */
   CompletableFuture<EntitySnapshot> snapshot(
       BoundIndex index, EntityKey entity, Collection<Bytes> keys) {
-    return expectedRows(index, entity)
+    return entity(index, entity)
         .thenCompose(
             expected ->
-                context
-                    .store()
+                store
                     .readLedger(entity)
-                    .thenCompose(ledger -> snapshot(expected, ledger.of(index.id()), keys)));
+                    .thenCompose(ledger -> snapshot(expected, ledger.of(index), keys)));
   }
 
   CompletableFuture<EntitySnapshot> snapshot(
-      ExpectedRows expected, Ledger.Section ledger, Collection<Bytes> keys) {
+      ScannedEntity expected, Ledger.Section ledger, Collection<Bytes> keys) {
     return storedRows(expected.rowsOf(keys).toList())
-        .thenApply(rows -> new EntitySnapshot(context, expected, ledger, rows));
+        .thenApply(rows -> new EntitySnapshot(lifetimes, expected, ledger, rows));
   }
 }

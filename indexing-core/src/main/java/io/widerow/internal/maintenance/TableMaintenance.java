@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import io.widerow.config.WiderowListener;
 import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.WiderowException;
@@ -23,8 +24,9 @@ import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.write.WriteContext;
+import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.shared.Lifetimes;
 import io.widerow.maintenance.Description;
 import io.widerow.maintenance.IndexInfo;
 import io.widerow.maintenance.Inspection;
@@ -48,7 +50,8 @@ public final class TableMaintenance extends Maintenance {
   private final Catalog catalog;
   private final Lease lease;
   private final Requests requests;
-  private final WriteContext context;
+  private final Store store;
+  private final Lifetimes lifetimes;
   private final Writer writer;
   private final Build build;
   private final Drop drop;
@@ -62,19 +65,23 @@ public final class TableMaintenance extends Maintenance {
       Lease lease,
       Requests requests,
       Ddl ddl,
-      WriteContext context,
+      Store store,
+      Lifetimes lifetimes,
+      WiderowListener listener,
       Writer writer) {
     this.shape = shape;
     this.operations = operations;
     this.catalog = catalog;
     this.lease = lease;
     this.requests = requests;
-    this.context = context;
+    this.store = store;
+    this.lifetimes = lifetimes;
     this.writer = writer;
     CatalogBarrier barrier = new CatalogBarrier(lease, writer);
-    build = new Build(catalog, lease, barrier, requests, context, writer);
-    drop = new Drop(shape, catalog, barrier, requests, ddl, context.store());
     truncation = new Truncation(shape.get().table(), catalog, barrier, ddl);
+    build = new Build(catalog, lease, barrier, requests, listener, writer);
+    drop = new Drop(shape, catalog, barrier, requests, ddl, store);
+
     scanOptions = ScanOptions.DEFAULT;
   }
 
@@ -84,7 +91,8 @@ public final class TableMaintenance extends Maintenance {
     catalog = base.catalog;
     lease = base.lease;
     requests = base.requests;
-    context = base.context;
+    store = base.store;
+    lifetimes = base.lifetimes;
     writer = base.writer;
     build = base.build;
     drop = base.drop;
@@ -263,13 +271,15 @@ public final class TableMaintenance extends Maintenance {
 
   @Override
   public Report verify(String... names) {
-    return new Audit(requests, lease, context, writer, ready(names), false).run(scanOptions);
+    return new Audit(requests, lease, store, lifetimes, writer, ready(names), false)
+        .run(scanOptions);
   }
 
   @Override
   public Report repair(String... names) {
     operations.checkWritable();
-    return new Audit(requests, lease, context, writer, ready(names), true).run(scanOptions);
+    return new Audit(requests, lease, store, lifetimes, writer, ready(names), true)
+        .run(scanOptions);
   }
 
   @Override
@@ -288,7 +298,7 @@ public final class TableMaintenance extends Maintenance {
 
   @Override
   public Inspection inspect(Object... key) {
-    return new Inspector(context.store(), new SnapshotReader(requests, context))
+    return new Inspector(store, new SnapshotReader(requests, store, lifetimes))
         .inspect(view(), shape.get().key(key));
   }
 

@@ -14,17 +14,27 @@ public sealed interface Mutation {
     long version();
   }
 
-  /** A statement on one index's part of one entity's ledger. */
+  /** A statement on one entity's ledger. */
   sealed interface OnLedger extends Mutation {
     EntityKey entity();
-
-    long index();
   }
 
   record WriteEntity(Change change, long timestamp) implements Mutation {}
 
   /** Sets the row's {@code version} cell. */
   record PutRow(RowId row, long version, int ttl) implements OnRow {}
+
+  /**
+   * Sets {@code version} and an empty {@code confirmed}, which stands for none. That replaces an
+   * older confirmation, and loses to one at the same version.
+   */
+  record PutUnconfirmedRow(RowId row, long version, int ttl) implements OnRow {}
+
+  /** Sets only an empty {@code confirmed}, so that {@link InvalidateRow} removes just this put. */
+  record PutProvisionalRow(RowId row, long version) implements OnRow {}
+
+  /** Sets the row marker, which keeps the row for {@code ttl} whatever TTL its cells get. */
+  record KeepRow(RowId row, long version, int ttl) implements OnRow {}
 
   record DeleteRow(RowId row, long version) implements OnRow {}
 
@@ -40,11 +50,11 @@ public sealed interface Mutation {
   /** Deletes that cell at the record's version. */
   record DeleteRecord(EntityKey entity, long index, LedgerRecord record) implements OnLedger {}
 
-  /** Sets the cell (index, id) at the intent's timestamp. */
-  record OpenIntent(EntityKey entity, long index, Intent intent) implements OnLedger {}
+  /** Sets the cell (index, id) at the time at which the intent was opened. */
+  record OpenIntent(EntityKey entity, Intent intent, int ttl) implements OnLedger {}
 
-  /** Deletes that cell at the intent's timestamp. */
-  record CloseIntent(EntityKey entity, long index, Intent intent) implements OnLedger {}
+  /** Deletes that cell at the same time. */
+  record CloseIntent(EntityKey entity, Intent intent) implements OnLedger {}
 
   /** Sets the index's floor cell at its own value. */
   record PutFloor(EntityKey entity, long index, long floor, int ttl) implements OnLedger {}
@@ -53,10 +63,12 @@ public sealed interface Mutation {
   record Trim(EntityKey entity, long index, Extent extent, long lane, long bound)
       implements OnLedger {}
 
-  /** What a trim covers. EVERYTHING is the records, the intents and the floor. */
+  /**
+   * What a trim covers. EVERYTHING is the index's records, its floor and its intents of format 1.
+   */
   enum Extent {
     EVERYTHING,
-    INTENTS,
+
     RECORDS,
     LANE
   }

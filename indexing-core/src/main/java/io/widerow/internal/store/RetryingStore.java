@@ -6,9 +6,12 @@ import io.widerow.error.RequestFailedException;
 import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.Precondition;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.key.Bytes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -67,6 +70,27 @@ public final class RetryingStore implements Store {
   /** Sent later with the same TTL, a confirmation could outlive the entity's cells. */
   private boolean isPerishable(Mutation mutation) {
     return hasEntities && mutation instanceof Mutation.ConfirmRow confirm && confirm.ttl() > 0;
+  }
+
+  @Override
+  public CompletableFuture<Void> writeAtomically(List<Change> changes, long timestamp) {
+    return changes.stream().allMatch(Change::isIdempotent)
+        ? retrying(environment, () -> store.writeAtomically(changes, timestamp))
+        : store.writeAtomically(changes, timestamp);
+  }
+
+  @Override
+  public CompletableFuture<WriteResult> writeIf(Change change, Precondition condition) {
+    return store.writeIf(change, condition);
+  }
+
+  /** A replica that is down fails a read of all at once, so that one is not repeated. */
+  @Override
+  public CompletableFuture<EntityState> readEntityAt(
+      Level level, EntityKey entity, Set<Column> columns) {
+    return level == Level.ALL
+        ? store.readEntityAt(level, entity, columns)
+        : retrying(environment, () -> store.readEntityAt(level, entity, columns));
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.widerow.internal.store;
 
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.Precondition;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.key.Bytes;
 import java.util.List;
 import java.util.Optional;
@@ -21,11 +24,28 @@ public interface Store {
 
   /**
    * Completes when all are acknowledged, or when all have ended and one has failed. They land in
-   * any order, except that those on one entity's ledger land on a replica together.
+   * any order, except that those on one entity and its ledger land on a replica together.
    */
   CompletableFuture<Void> write(List<Mutation> mutations);
 
+  /** A logged batch: if one of the writes lands, all will. */
+  CompletableFuture<Void> writeAtomically(List<Change> changes, long timestamp);
+
+  /** A conditional write, which takes its timestamp from the server. It is sent once. */
+  CompletableFuture<WriteResult> writeIf(Change change, Precondition condition);
+
   CompletableFuture<Ledger> readLedger(EntityKey entity);
+
+  /** The levels of a read that must see more than every acknowledged write. */
+  enum Level {
+    /** Completes or cancels any conditional write whose coordinator has given up on it. */
+    SERIAL,
+    /** Sees a write that has reached any replica. */
+    ALL
+  }
+
+  /** Reads at least {@code columns}, without their times. */
+  CompletableFuture<EntityState> readEntityAt(Level level, EntityKey entity, Set<Column> columns);
 
   /** Reads at least {@code columns}; if {@code timed}, with the write times and TTLs of them. */
   CompletableFuture<EntityState> readEntity(EntityKey entity, Set<Column> columns, boolean timed);

@@ -1,57 +1,74 @@
 package io.widerow.internal.write;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
+import io.widerow.config.Options;
+import io.widerow.config.WiderowListener;
+import io.widerow.error.InvalidInputException;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.InFlightTracker;
-import io.widerow.internal.async.KeyedQueue;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.entity.Change;
-import io.widerow.internal.entity.EntityKey;
-import io.widerow.internal.entity.EntityState;
-import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.entity.Precondition;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.index.IndexSet;
-import io.widerow.internal.index.Lanes;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.read.Finder;
-import io.widerow.internal.store.Intent;
-import java.util.LinkedHashMap;
+import io.widerow.internal.store.Store;
+import io.widerow.internal.write.blind.Sweeper;
+import io.widerow.internal.write.repair.IndexRepairer;
+import io.widerow.internal.write.repair.RepairQueue;
+import io.widerow.internal.write.shared.LedgerAccess;
+import io.widerow.internal.write.shared.Lifetimes;
+import io.widerow.internal.write.shared.Write;
+import io.widerow.internal.write.unique.ClaimResolver;
+import io.widerow.internal.write.unique.UniqueValues;
+import io.widerow.internal.write.unique.UniqueWrite;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The write path of one table: admits a change, picks each index's protocol, and answers. */
+/** The write path of one table. It admits a write, claims its unique values if any, and runs it. */
 public final class Writer {
-  private static final int MAX_STARTS = 3;
+  /** The most entities in a batch. Cassandra's own limit on its bytes is usually met first. */
+  public static final int MAX_BATCH = 1000;
 
-  private final WriteContext context;
+  private static final int MAX_STARTS = 6;
+  // The starts in which a write gives way to rivals that make its possible keys too many.
+  private static final int POLITE_STARTS = 3;
+  private static final Duration PAUSE = Duration.ofMillis(20);
+  private static final int BYTES_PER_PERMIT = 4096;
+
+  private final Store store;
+  private final Lifetimes lifetimes;
   private final IndexSet.Source views;
-  private final LedgerIds ids;
   private final Sweeper sweeper;
+  private final RepairQueue repairs;
   private final IndexRepairer repairer;
+  private final IndexedWriter indexed;
   private final Finder finder;
   private final Limiter permits;
-  private final KeyedQueue<EntityKey> turns = new KeyedQueue<>();
   private final InFlightTracker writes = new InFlightTracker();
-  private final InFlightTracker mending = new InFlightTracker();
 
-  public Writer(WriteContext context, IndexSet.Source views) {
-    this.context = context;
+  public Writer(Store store, Lifetimes lifetimes, Options options, IndexSet.Source views) {
+    this.store = store;
+    this.lifetimes = lifetimes;
     this.views = views;
-    ids = new LedgerIds(context.environment());
-    sweeper = new Sweeper(context);
-    repairer = new IndexRepairer(context, ids, turns, mending);
-    finder = new Finder(context.store(), views, repairer, context.options().listener());
-    permits =
-        new Limiter(context.options().maxUnsweptWrites(), context.options().maxWaitingOperations());
+    WiderowListener listener = options.listener();
+    LedgerAccess ledgers = new LedgerAccess(lifetimes);
+    sweeper = new Sweeper(store, lifetimes, options);
+    repairs = new RepairQueue(store, lifetimes, ledgers, listener);
+    repairer = new IndexRepairer(store, lifetimes, ledgers, repairs);
+    Protocols protocols = new Protocols(store, lifetimes, ledgers, sweeper, repairs);
+    indexed = new IndexedWriter(store, lifetimes, views, ledgers, protocols, repairer, listener);
+    finder = new Finder(store, views, repairs, listener);
+    permits = new Limiter(options.maxUnsweptWrites(), options.maxWaitingOperations());
   }
 
   public IndexRepairer repairer() {
@@ -63,20 +80,60 @@ public final class Writer {
     return finder;
   }
 
-  /** Completes when the caller may be answered; the clean-up goes on until {@link #flush}. */
   public CompletableFuture<Void> write(Change change, long timestamp) {
-    CompletableFuture<Void> answer = new CompletableFuture<>();
+    return write(Write.of(List.of(change), timestamp)).thenAccept(result -> {});
+  }
+
+  /** Writes the changes as a logged batch, so that if one lands, all do. */
+  public CompletableFuture<Void> writeAll(List<Change> changes, long timestamp) {
+    if (changes.size() > MAX_BATCH) {
+      return failedFuture(
+          new InvalidInputException(
+              "The batch has " + changes.size() + " writes; the limit is " + MAX_BATCH));
+    }
+    return changes.isEmpty()
+        ? Futures.done()
+        : write(Write.of(List.copyOf(changes), timestamp)).thenAccept(result -> {});
+  }
+
+  /** A conditional write. The server chooses its timestamp; {@code now} is the client's next. */
+  public CompletableFuture<WriteResult> writeIf(Change change, Precondition condition, long now) {
+    if (change.kind() != Change.Kind.DELETE && condition.exists() && change.edits().isEmpty()) {
+      return failedFuture(
+          new InvalidInputException(
+              "A conditional update must set a column outside the primary key"));
+    }
+    // Only an INSERT can test for absence, and only an UPDATE or a DELETE anything else.
+    Change sent =
+        change.kind() == Change.Kind.SAVE && condition.exists()
+            ? new Change(
+                Change.Kind.UPDATE,
+                change.key(),
+                change.edits(),
+                change.ttl(),
+                change.ttlIsDefault())
+            : change;
+    return write(new Write(List.of(sent), now, true, write -> store.writeIf(sent, condition), 0));
+  }
+
+  /** Completes when the caller may be answered; the clean-up goes on until {@link #flush}. */
+  public CompletableFuture<WriteResult> write(Write write) {
+    long bytes = 0;
+    for (Change change : write.changes()) {
+      bytes += change.bytes();
+    }
+    CompletableFuture<WriteResult> answer = new CompletableFuture<>();
     CompletableFuture<Void> finished =
         permits.run(
-            1 + change.bytes() / 4096,
+            write.changes().size() + bytes / BYTES_PER_PERMIT,
             () -> {
               Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
-              return start(new TimedChange(change, timestamp, 0), cleanUps)
+              return start(write, cleanUps, 1)
                   .handle(
-                      (done, failure) ->
+                      (result, failure) ->
                           failure == null
-                              ? answer.complete(null)
-                              : answer.completeExceptionally(explained(failure, timestamp)))
+                              ? answer.complete(result)
+                              : answer.completeExceptionally(explained(failure, write)))
                   .thenCompose(answered -> Futures.all(List.copyOf(cleanUps)));
             });
     writes.add(finished);
@@ -91,198 +148,82 @@ public final class Writer {
     return answer;
   }
 
-  private CompletableFuture<Void> start(
-      TimedChange write, Queue<CompletableFuture<Void>> cleanUps) {
+  private CompletableFuture<WriteResult> start(
+      Write write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
     return views
         .current()
         .thenCompose(
-            view ->
-                UniqueClaims.write(
-                    context,
-                    finder,
-                    view,
-                    write,
-                    unclaimed -> apply(unclaimed, false, cleanUps, 1),
-                    claimed -> apply(claimed, true, cleanUps, 1)))
-        .exceptionallyCompose(
-            failure ->
-                Futures.cause(failure) instanceof UniqueClaims.Unclaimed
-                    ? start(write, cleanUps)
-                    : failedFuture(failure));
+            view -> {
+              UniqueValues values = UniqueValues.of(view, write);
+              if (!values.isEmpty()) {
+                return new UniqueWrite(resolver(cleanUps), finder, view, values, write).run();
+              }
+              return indexed
+                  .attempt(view, write, starts <= POLITE_STARTS, cleanUps)
+                  .thenCompose(
+                      result ->
+                          result.isPresent()
+                              ? completedFuture(result.get())
+                              : pause(starts, cleanUps)
+                                  .thenCompose(done -> start(write, cleanUps, starts + 1)));
+            });
+  }
+
+  /** Runs a write whose unique values are claimed. Gives nothing if any of it was overdue. */
+  private CompletableFuture<Optional<WriteResult>> startClaimed(
+      Write write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+    Write remaining = write.withoutOverdue(lifetimes);
+    boolean isWhole = remaining.changes().size() == write.changes().size();
+    if (remaining.changes().isEmpty()) {
+      return completedFuture(Optional.empty());
+    }
+    return views
+        .current()
+        .thenCompose(view -> indexed.attempt(view, remaining, starts <= POLITE_STARTS, cleanUps))
+        .thenCompose(
+            result ->
+                result.isPresent()
+                    ? completedFuture(result.filter(done -> isWhole))
+                    : pause(starts, cleanUps)
+                        .thenCompose(done -> startClaimed(write, cleanUps, starts + 1)));
+  }
+
+  /** Before a write starts again, its last attempt is cleaned up. */
+  private CompletableFuture<Void> pause(int starts, Queue<CompletableFuture<Void>> cleanUps) {
+    return starts < MAX_STARTS
+        ? Futures.all(List.copyOf(cleanUps))
+            .thenCompose(done -> lifetimes.environment().jitteredDelay(PAUSE.multipliedBy(starts)))
+        : failedFuture(
+            new RequestFailedException(
+                RequestFailedException.Reason.UNAVAILABLE,
+                "the write's steps kept taking longer than the lease on the catalog, or the TTL margin, allows",
+                null));
+  }
+
+  private ClaimResolver resolver(Queue<CompletableFuture<Void>> cleanUps) {
+    return new ClaimResolver(store, lifetimes, views, write -> startClaimed(write, cleanUps, 1));
+  }
+
+  private static Throwable explained(Throwable failure, Write write) {
+    Throwable cause = Futures.cause(failure);
+    return cause instanceof RequestFailedException
+        ? new WriteFailedException(false, write.timestamp(), cause)
+        : cause;
   }
 
   /** For repair: a dead client's claim holds a copy of its write until someone ends it. */
   public CompletableFuture<Void> clearClaim(Bytes valueHash) {
     Queue<CompletableFuture<Void>> cleanUps = new ConcurrentLinkedQueue<>();
     CompletableFuture<Void> cleared =
-        new ClaimResolver(context, views, write -> apply(write, true, cleanUps, 1))
-            .clear(valueHash)
-            .thenCompose(done -> Futures.all(List.copyOf(cleanUps)));
+        resolver(cleanUps).clear(valueHash).thenCompose(done -> Futures.all(List.copyOf(cleanUps)));
     writes.add(cleared);
     return cleared;
-  }
-
-  private static Throwable explained(Throwable failure, long timestamp) {
-    Throwable cause = Futures.cause(failure);
-    return cause instanceof RequestFailedException || cause instanceof BlindWrite.ViewLapsed
-        ? new WriteFailedException(false, timestamp, cause)
-        : cause;
   }
 
   /** Completes, and never fails, once the writes started so far and their clean-up have ended. */
   public CompletableFuture<Void> flush() {
     CompletableFuture<Void> finished = writes.whenFinished();
     sweeper.hurry();
-    return finished.thenCompose(done -> mending.whenFinished());
-  }
-
-  /** Gives the answer, and adds what goes on after it to {@code cleanUps}. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The inner future, the sweep, ends cleanedUp.
-  private CompletableFuture<Void> apply(
-      TimedChange write, boolean claimed, Queue<CompletableFuture<Void>> cleanUps, int starts) {
-    Change change = write.change();
-    return views
-        .current()
-        .thenCompose(
-            view -> {
-              CompletableFuture<Void> answer = new CompletableFuture<>();
-              CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
-              cleanUps.add(cleanedUp);
-              // One announced operation per entity at a time: they would only spoil each other's
-              // view.
-              CompletableFuture<CompletableFuture<Void>> run =
-                  isAnnounced(view, change)
-                      ? turns.run(
-                          change.key(),
-                          () ->
-                              views
-                                  .current()
-                                  .thenCompose(latest -> run(latest, write, claimed, answer)))
-                      : Futures.call(() -> run(view, write, claimed, answer));
-              Futures.onDone(
-                  run,
-                  (swept, failure) -> {
-                    if (failure != null) {
-                      answer.completeExceptionally(failure);
-                    }
-                    Futures.forward(failure == null ? swept : Futures.done(), cleanedUp);
-                  });
-              return answer;
-            })
-        .exceptionallyCompose(
-            failure ->
-                Futures.cause(failure) instanceof BlindWrite.ViewLapsed && starts < MAX_STARTS
-                    ? apply(write, claimed, cleanUps, starts + 1)
-                    : failedFuture(failure));
-  }
-
-  private static boolean isAnnounced(IndexSet view, Change change) {
-    for (BoundIndex index : view.all()) {
-      if (!index.isBlind() && index.isTouchedBy(change)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Completes when the entity's turn is over, with a future of the sweep. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The turn must not wait for the sweep.
-  private CompletableFuture<CompletableFuture<Void>> run(
-      IndexSet view, TimedChange write, boolean claimed, CompletableFuture<Void> answer) {
-    Change change = write.change();
-    Map<BoundIndex, Set<Bytes>> keys = checkedKeys(view, change);
-    if (!claimed && UniqueClaims.areNeeded(keys)) {
-      throw new UniqueClaims.Unclaimed();
-    }
-    BlindWrite blind =
-        new BlindWrite(context, sweeper, view, write, Maps.filterKeys(keys, BoundIndex::isBlind));
-    List<BoundIndex> announcedIndexes =
-        keys.keySet().stream().filter(index -> !index.isBlind()).toList();
-    if (announcedIndexes.isEmpty()) {
-      CompletableFuture<Void> written = blind.run();
-      answerAfter(written, view, blind, answer);
-      return written.handle((done, failure) -> blind.swept());
-    }
-    Intent intent = ids.intent(change.key(), write.timestamp());
-    List<Track> tracks =
-        announcedIndexes.stream()
-            .map(index -> Track.ofWrite(context, index, write, intent))
-            .toList();
-    AnnouncedWrite announced = new AnnouncedWrite(context, ids, change.key(), tracks);
-    answerAfter(announced.answer(), view, blind, answer);
-    return context
-        .inBackground(view.shape(), announced.write(blind))
-        .thenApply(
-            done -> {
-              tracks.stream()
-                  .filter(track -> !track.isSettled())
-                  .forEach(track -> repairer.later(track.index(), change.key(), track.records()));
-              return blind.swept();
-            });
-  }
-
-  /**
-   * The keys that the change alone gives in each index that it touches. Refuses what is too big.
-   */
-  static Map<BoundIndex, Set<Bytes>> checkedKeys(IndexSet view, Change change) {
-    view.checkWritable(change);
-    Map<BoundIndex, Set<Bytes>> keys = new LinkedHashMap<>();
-    EntityState alone = null;
-    for (BoundIndex index : view.all()) {
-      if (index.isTouchedBy(change)) {
-        alone =
-            alone != null
-                ? alone
-                : change.applyTo(EntityState.absent(view.shape(), change.key()), view.shape(), 0);
-        Set<Bytes> ofIndex = index.keys(alone, Lanes.ALL);
-        index.checkStorable(ofIndex, change.key());
-        keys.put(index, ofIndex);
-      }
-    }
-    return keys;
-  }
-
-  private void answerAfter(
-      CompletableFuture<Void> written,
-      IndexSet view,
-      BlindWrite blind,
-      CompletableFuture<Void> answer) {
-    Futures.onDone(
-        written,
-        (done, failure) -> {
-          if (!blind.mayHaveApplied()) {
-            answer.completeExceptionally(requireNonNull(failure));
-            return;
-          }
-          Futures.onDone(
-              catchUp(view, blind.change()),
-              (caughtUp, lateFailure) -> {
-                Throwable cause = failure != null ? failure : lateFailure;
-                if (cause == null) {
-                  answer.complete(null);
-                } else {
-                  answer.completeExceptionally(
-                      new WriteFailedException(true, blind.timestamp(), cause));
-                }
-              });
-        });
-  }
-
-  /** A write that outlived its lease may have been missed by the build of a new index. */
-  private CompletableFuture<Void> catchUp(IndexSet used, Change change) {
-    if (used.isValidAt(context.environment().nanoTime())) {
-      return Futures.done();
-    }
-    return views
-        .current()
-        .thenCompose(
-            latest ->
-                repairer.repair(
-                    change.key(),
-                    Maps.toMap(
-                        Iterables.filter(
-                            latest.all(),
-                            index -> used.byId(index.id()) == null && index.isTouchedBy(change)),
-                        index -> List.of())));
+    return finished.thenCompose(done -> repairs.whenFinished());
   }
 }

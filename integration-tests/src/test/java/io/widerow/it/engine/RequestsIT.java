@@ -199,9 +199,12 @@ class RequestsIT {
   }
 
   private long readsOfAnUpdate(IndexedTable<User> users) {
-    return tables.requestsOf(users.update(1).set("city", "Oslo")::execute).stream()
-        .filter(SentRequest::isRead)
-        .count();
+    Runnable update =
+        () -> {
+          users.update(1).set("city", "Oslo").execute();
+          users.flush();
+        };
+    return tables.requestsOf(update).stream().filter(SentRequest::isRead).count();
   }
 
   @Test

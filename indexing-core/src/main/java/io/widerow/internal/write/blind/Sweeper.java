@@ -1,9 +1,14 @@
-package io.widerow.internal.write;
+package io.widerow.internal.write.blind;
 
+import io.widerow.config.Options;
+import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.store.Store;
+import io.widerow.internal.write.shared.Background;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +22,7 @@ import java.util.function.Consumer;
  * Gathers sweeps for a moment, so that an entity's writes share one and different entities share
  * requests. The writer's permits bound it: a write holds its permit until it is swept.
  */
-final class Sweeper {
+public final class Sweeper {
   private static final Duration LINGER = Duration.ofMillis(50);
   private static final int FULL_ROUND = 512;
 
@@ -27,14 +32,18 @@ final class Sweeper {
     int writes;
   }
 
-  private final WriteContext context;
+  private final Store store;
+  private final Lifetimes lifetimes;
+  private final WiderowListener listener;
   private final int fullRound;
   private final AtomicInteger backlog = new AtomicInteger();
   private Round gathering = new Round();
 
-  Sweeper(WriteContext context) {
-    this.context = context;
-    fullRound = Math.min(FULL_ROUND, context.options().maxUnsweptWrites() / 2 + 1);
+  public Sweeper(Store store, Lifetimes lifetimes, Options options) {
+    this.store = store;
+    this.lifetimes = lifetimes;
+    listener = options.listener();
+    fullRound = Math.min(FULL_ROUND, options.maxUnsweptWrites() / 2 + 1);
   }
 
   /** Completes, and never fails, once the entity's next sweep has ended. */
@@ -43,19 +52,19 @@ final class Sweeper {
     int writes;
     synchronized (this) {
       round = gathering;
-      work.accept(round.sweeps.computeIfAbsent(entity, key -> new Sweep(context, key)));
+      work.accept(round.sweeps.computeIfAbsent(entity, key -> new Sweep(store, lifetimes, key)));
       writes = ++round.writes;
     }
     if (writes >= fullRound) {
       start(round);
     } else if (writes == 1) {
-      Futures.onDone(context.environment().delay(LINGER), (done, failure) -> start(round));
+      Futures.onDone(lifetimes.environment().delay(LINGER), (done, failure) -> start(round));
     }
     return round.done;
   }
 
   /** Starts what has been gathered without further delay. */
-  void hurry() {
+  public void hurry() {
     Round round;
     synchronized (this) {
       round = gathering;
@@ -79,7 +88,9 @@ final class Sweeper {
                 .sweeps
                 .values()
                 .forEach(
-                    sweep -> running.add(context.inBackground(shape, Futures.call(sweep::run)))));
+                    sweep ->
+                        running.add(
+                            Background.reporting(listener, shape, Futures.call(sweep::run)))));
     Futures.onDone(
         Futures.all(running),
         (done, failure) -> {
@@ -89,6 +100,6 @@ final class Sweeper {
   }
 
   private void report(TableShape shape, int change) {
-    context.options().listener().onSweepBacklog(shape.toString(), backlog.addAndGet(change));
+    listener.onSweepBacklog(shape.toString(), backlog.addAndGet(change));
   }
 }

@@ -6,10 +6,10 @@ import io.widerow.internal.entity.CellTimes;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.ExpectedRows;
 import io.widerow.internal.index.Lanes;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
-import io.widerow.internal.write.Outlook;
 import io.widerow.maintenance.Finding;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -23,31 +23,32 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unindexable why it can have no rows, if it cannot
  */
-record ExpectedRows(
+record ScannedEntity(
     BoundIndex index,
     EntityKey entity,
     EntityState state,
-    Outlook outlook,
+    ExpectedRows expectedRows,
     @Nullable Finding unindexable) {
 
-  static ExpectedRows of(BoundIndex index, EntityKey entity, EntityState state) {
+  static ScannedEntity of(BoundIndex index, EntityKey entity, EntityState state) {
     try {
-      Outlook outlook = Outlook.of(index, state, Lanes.ALL, false);
-      index.checkStorable(outlook.lifetimes().keySet(), entity);
-      return new ExpectedRows(index, entity, state, outlook, null);
+      ExpectedRows expectedRows = ExpectedRows.of(index, state, Lanes.ALL, false);
+      index.checkStorable(expectedRows.lifetimes().keySet(), entity);
+      return new ScannedEntity(index, entity, state, expectedRows, null);
     } catch (WiderowException e) {
-      Outlook none = Outlook.of(index, EntityState.absent(index.shape(), entity), Lanes.ALL, false);
-      return new ExpectedRows(index, entity, state, none, Findings.unindexable(index, entity, e));
+      ExpectedRows none =
+          ExpectedRows.of(index, EntityState.absent(index.shape(), entity), Lanes.ALL, false);
+      return new ScannedEntity(index, entity, state, none, Findings.unindexable(index, entity, e));
     }
   }
 
   Set<Bytes> keys() {
-    return outlook.current();
+    return expectedRows.current();
   }
 
   /** Its keys, and those that it may come to have as cells expire. */
   Set<Bytes> allowedKeys() {
-    return outlook.lifetimes().keySet();
+    return expectedRows.lifetimes().keySet();
   }
 
   /** The rows through which a query reaches the entity under these keys. */
@@ -70,7 +71,7 @@ record ExpectedRows(
   /** A writer may know of an expiry that no read tells, so those cases are not judged. */
   private boolean expiresEarly(Bytes key, StoredRow row) {
     return row.ttl() > 0
-        && row.ttl() < outlook.lifetimes().getOrDefault(key, 0)
+        && row.ttl() < expectedRows.lifetimes().getOrDefault(key, 0)
         && !index.followsExistence()
         && index.keyInputs().stream()
             .allMatch(
@@ -81,17 +82,19 @@ record ExpectedRows(
     if (!index.isCovering() || row.confirmed() == null) {
       return false;
     }
-    int trusted = outlook.trustedFor();
+    int trusted = expectedRows.trustedFor();
     boolean outlivesEntity =
         trusted > 0
             && trusted != CellTimes.FOREVER
             && (row.confirmedTtl() == 0 || row.confirmedTtl() > trusted);
-    return !keys().contains(key) || !row.confirmed().equals(outlook.covered()) || outlivesEntity;
+    return !keys().contains(key)
+        || !row.confirmed().equals(expectedRows.covered())
+        || outlivesEntity;
   }
 
   /** The values that the row of {@code key} can vouch for, if any. */
   @Nullable ByteBuffer confirmable(Bytes key) {
-    return keys().contains(key) && outlook.trustedFor() > 0 ? outlook.covered() : null;
+    return keys().contains(key) && expectedRows.trustedFor() > 0 ? expectedRows.covered() : null;
   }
 
   long writtenAt() {

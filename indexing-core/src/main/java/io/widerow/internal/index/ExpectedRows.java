@@ -1,18 +1,15 @@
-package io.widerow.internal.write;
+package io.widerow.internal.index;
 
 import io.widerow.internal.entity.CellTimes;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityState;
-import io.widerow.internal.index.BoundIndex;
-import io.widerow.internal.index.Lanes;
 import io.widerow.internal.key.Bytes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * @param covered the content of {@code confirmed}, if there is a row to hold it
  * @param trustedFor the seconds until the first input expires
  */
-public record Outlook(
+public record ExpectedRows(
     Set<Bytes> current,
     Map<Bytes, Integer> lifetimes,
     @Nullable ByteBuffer covered,
     int trustedFor) {
   /** With {@code expiresAtOnce} the whole entity is known to go together, so no key comes later. */
-  public static Outlook of(
+  public static ExpectedRows of(
       BoundIndex index, EntityState entity, Lanes lanes, boolean expiresAtOnce) {
     Set<Bytes> current = index.keys(entity, lanes);
     List<List<Column>> groups = expiringTogether(index, entity);
@@ -54,7 +51,7 @@ public record Outlook(
       }
     }
     boolean covers = index.isCovering() && !current.isEmpty();
-    return new Outlook(
+    return new ExpectedRows(
         current,
         lifetimes,
         covers ? index.pack(entity.cells()) : null,
@@ -90,10 +87,8 @@ public record Outlook(
     return entity.times().getOrDefault(column, CellTimes.UNKNOWN);
   }
 
-  /** Whether rows that were made for this outlook are right for {@code actual}. */
-  boolean serves(Outlook actual) {
-    return current.equals(actual.current)
-        && lifetimes.keySet().containsAll(actual.lifetimes.keySet())
-        && Objects.equals(covered, actual.covered);
+  /** Its keys now, and those that it may come to have. */
+  public Set<Bytes> keys() {
+    return lifetimes.keySet();
   }
 }

@@ -1,12 +1,14 @@
-package io.widerow.internal.write;
+package io.widerow.internal.write.repair;
 
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Lanes;
-import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Ledger;
+import io.widerow.internal.store.Store;
+import io.widerow.internal.write.blind.Sweep;
+import io.widerow.internal.write.shared.Lifetimes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +26,8 @@ import java.util.function.Function;
  * @param onFailure hears of each entity that could not be indexed, and throws to fail the page
  */
 public record Backfill(
-    WriteContext context,
+    Store store,
+    Lifetimes lifetimes,
     IndexRepairer repairer,
     BoundIndex index,
     BiConsumer<EntityKey, Throwable> onFailure) {
@@ -36,7 +39,7 @@ public record Backfill(
 
   /** {@code page} is a timed read of the index's inputs. */
   public CompletableFuture<Void> run(List<EntityState> page) {
-    return run(page, entities -> context.store()::readLedger);
+    return run(page, entities -> store::readLedger);
   }
 
   /** For a caller that has a cheaper way to read a page's ledgers than one by one. */
@@ -46,9 +49,7 @@ public record Backfill(
     if (!index.isBlind()) {
       return forEach(
           scanned,
-          (entity, state) ->
-              repairer.settle(
-                  entity, List.of(Track.ofSettle(context, index, entity, List.of(), false))));
+          (entity, state) -> repairer.repairAnnounced(entity, Map.of(index, List.of()), true));
     }
     Map<EntityKey, Sweep> sweeps = new ConcurrentHashMap<>();
     return forEach(scanned, (entity, state) -> put(entity, state, sweeps))
@@ -63,15 +64,14 @@ public record Backfill(
   /** The rows need a sweep, since a write may have replaced the value after it was scanned. */
   private CompletableFuture<Void> put(
       EntityKey entity, EntityState state, Map<EntityKey, Sweep> sweeps) {
-    Set<Bytes> keys = index.keys(state, Lanes.ALL);
-    return keys.isEmpty()
+    return index.keys(state, Lanes.ALL).isEmpty()
         ? Futures.done()
-        : repairer
-            .putAsWritten(index, entity, state, keys)
+        : new BlindRepair(store, lifetimes, index, entity)
+            .putAsWritten(state)
             .thenAccept(
                 record -> {
-                  Sweep sweep = new Sweep(context, entity);
-                  sweep.landed(index, record, 0);
+                  Sweep sweep = new Sweep(store, lifetimes, entity);
+                  sweep.of(index).landed(record, 0, false);
                   sweeps.put(entity, sweep);
                 });
   }
