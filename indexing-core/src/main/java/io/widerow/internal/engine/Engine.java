@@ -64,6 +64,11 @@ public final class Engine implements QuerySource {
     return write(settings.ttl() == null ? change.withDefaultTtl() : change, timestampFor(settings));
   }
 
+  /**
+   * Admits a write and hands it to the {@link Writer}. The two checks on the way usually send
+   * nothing: one is for a unique index that awaits its upgrade, and one for a TTL that ends after
+   * January 2038.
+   */
   private CompletableFuture<Void> write(Change change, long timestamp) {
     Operation operation =
         switch (change.kind()) {
