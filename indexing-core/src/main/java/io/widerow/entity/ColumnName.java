@@ -9,5 +9,10 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface ColumnName {
+  /**
+   * Gives the name, which is matched as a component's own would be.
+   *
+   * @return the name of the column or field, without quotes
+   */
   String value();
 }

@@ -5,19 +5,51 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Some or all columns of one entity. Immutable. */
+/**
+ * Some or all columns of one entity. Immutable. A value is decoded each time that it is asked for,
+ * and no method sends a request.
+ */
 public interface EntityRow {
-  /** The names of the columns that were read, in the table's order. */
+  /**
+   * Lists the columns that were read.
+   *
+   * @return their names, in the table's order; those added since it was opened come last
+   */
   List<String> columns();
 
-  /** The value as the driver would give it, or null. */
+  /**
+   * Gives a value as the driver would.
+   *
+   * @param column its name; case and underscores count only where two columns differ in no other
+   *     way
+   * @return the value, or null; a null collection is empty
+   * @throws io.widerow.error.InvalidInputException if there is no such column, or it was not read
+   */
   @Nullable Object get(String column);
 
-  /** The value as {@code type}, which may also be an enum, or a record for a UDT. */
+  /**
+   * Gives a value as a type of your choice.
+   *
+   * @param <V> the value's type
+   * @param column its name, as for {@link #get(String)}
+   * @param type any that the session has a codec for, an enum, or a record for a UDT
+   * @return the value, or null
+   * @throws io.widerow.error.InvalidInputException if there is no such column, or it was not read,
+   *     or it cannot be read as {@code type}
+   */
   <V> @Nullable V get(String column, Class<V> type);
 
-  /** The columns in the table's order, with nulls. */
+  /**
+   * Decodes every column.
+   *
+   * @return a new map in the order of {@link #columns}, with nulls
+   */
   Map<String, @Nullable Object> toMap();
 
+  /**
+   * Decodes every column as JSON. Times, UUIDs and addresses are text, and blobs are base64.
+   *
+   * @return a new object with a field for each column
+   */
   ObjectNode toJson();
 }

@@ -317,6 +317,12 @@ public final class Catalog {
                       .filter(
                           entry -> entry.state() != IndexState.DROPPING && entry.outOfUse() == null)
                       .toList());
+          // No index in use needs a damaged one, and the others must still be listed and dropped.
+          tables.removeIf(
+              helper ->
+                  (helper.kind() == HelperTable.Kind.INDEX
+                          || helper.kind() == HelperTable.Kind.LEDGER)
+                      && checked.schema.isDamaged(helper));
           if (ensured.addAll(tables)) {
             ddl.ensure(tables, shape.get().gcGraceSeconds());
             ddl.awaitOnEveryNode(shape.get().table());

@@ -127,6 +127,12 @@ record IndexVersions(
     }
   }
 
+  private void checkNotInTheWay(HelperTable helper) {
+    if (schema.isDamaged(helper)) {
+      throw helper.inTheWay(shape().keyspace());
+    }
+  }
+
   private Listing add(
       Listing listing, Index index, @Nullable IndexEntry predecessor, boolean keepsTable) {
     // The index that a version replaces does not count, or a full table could not be rebuilt.
@@ -145,6 +151,8 @@ record IndexVersions(
                 ? HelperTable.shared(shape().table()).name()
                 : HelperTable.index(shape().table(), index.name(), version).name();
     checkOptions(index, table);
+    checkNotInTheWay(HelperTable.ledger(shape().table()));
+    checkNotInTheWay(new HelperTable(table, HelperTable.Kind.INDEX));
     List<IndexEntry> entries = new ArrayList<>(listing.entries());
     entries.add(
         IndexEntry.create(

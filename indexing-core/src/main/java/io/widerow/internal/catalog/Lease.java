@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
  * <p>To renew, the client notes the time, writes its lease and then reads the catalog. Whoever
  * changes the catalog reads the leases afterwards. So either the client sees the change, or the
  * changer sees the lease and waits it out.
+ *
+ * <p>A view also depends on the schema. So each renewal checks that, and news of a change from the
+ * driver ends the view early.
  */
 public final class Lease implements IndexSet.Source {
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
@@ -51,11 +54,7 @@ public final class Lease implements IndexSet.Source {
   private volatile @Nullable Object schemaStamp;
   private volatile boolean released;
   private @Nullable CompletableFuture<IndexSet> renewal;
-  // The revision of the newest view, and the oldest revision that may be relied on until the next
-  // renewal.
-  private long revision;
-  private long oldestInUse;
-  private long oldViewEndsAt;
+  private final RevisionsInUse revisions;
 
   /**
    * {@code revision} is one that the catalog has reached already. A client that never {@code
@@ -77,9 +76,7 @@ public final class Lease implements IndexSet.Source {
     this.leases = new LeaseTable(requests, shape.get().table());
     this.shape = shape;
     this.duration = duration;
-    this.revision = revision;
-    oldestInUse = revision;
-    oldViewEndsAt = environment.nanoTime();
+    revisions = new RevisionsInUse(revision, environment.nanoTime());
     client = new UUID(environment.randomLong(), environment.randomLong()).toString();
     view = completedFuture(new IndexSet(shape.get(), List.of(), environment.nanoTime()));
   }
@@ -134,8 +131,7 @@ public final class Lease implements IndexSet.Source {
       return failedFuture(new IllegalStateException(shape.get() + " has been closed"));
     }
     long start = environment.nanoTime();
-    oldestInUse = start - oldViewEndsAt >= 0 ? revision : oldestInUse;
-    return (writes ? leases.put(client, oldestInUse, duration) : Futures.done())
+    return (writes ? leases.put(client, revisions.oldestAt(start), duration) : Futures.done())
         .thenCompose(done -> catalog.readChecked())
         .thenCompose(
             checked -> {
@@ -147,10 +143,7 @@ public final class Lease implements IndexSet.Source {
                     "The catalog has lost its record of "
                         + shape.get()
                         + ", so writes would miss the indexes; declare them and open it again");
-              } else if (writes && checked.listing().revision() < oldestInUse) {
-                // The catalog has started afresh, and the stored lease would not be waited for.
-                revision = 0;
-                oldestInUse = 0;
+              } else if (writes && revisions.restartIfAhead(checked.listing().revision())) {
                 return renewNow();
               } else if (writes && !checked.listing().equals(checked.stored())) {
                 return CompletableFuture.runAsync(catalog::storeSchemaChanges, Futures.THREADS)
@@ -186,12 +179,14 @@ public final class Lease implements IndexSet.Source {
           new IndexSet(
               schema.shape(), bind(listing, schema), unusable, listing.cursorKeys(), validUntil);
       // The first view replaces none that could have been used.
-      oldViewEndsAt = view.join().isValidAt(environment.nanoTime()) ? validUntil : oldViewEndsAt;
+      if (view.join().isValidAt(environment.nanoTime())) {
+        revisions.keepOldViewUntil(validUntil);
+      }
       adopted = listing;
       view = completedFuture(set);
     }
     schemaStamp = schema.stamp();
-    revision = listing.revision();
+    revisions.adopt(listing.revision());
     return set;
   }
 

@@ -33,19 +33,19 @@ final class LeaseTable {
    * The longest lease of a client that may rely on a view from before {@code revision}, or zero.
    */
   CompletableFuture<Duration> longestBefore(long revision, @Nullable String exceptClient) {
-    return state
-        .read(TOPIC)
-        .thenApply(
-            leases -> {
-              long millis = 0;
-              for (Map.Entry<String, String> lease : leases.entrySet()) {
-                List<String> fields = Splitter.on(' ').splitToList(lease.getValue());
-                if (!lease.getKey().equals(exceptClient)
-                    && Long.parseLong(fields.get(0)) < revision) {
-                  millis = Math.max(millis, Long.parseLong(fields.get(1)));
-                }
-              }
-              return Duration.ofMillis(millis);
-            });
+    return state.read(TOPIC).thenApply(leases -> longestBefore(leases, revision, exceptClient));
+  }
+
+  /** {@code leases} has each client's stored value, which is the same in every format. */
+  static Duration longestBefore(
+      Map<String, String> leases, long revision, @Nullable String exceptClient) {
+    long millis = 0;
+    for (Map.Entry<String, String> lease : leases.entrySet()) {
+      List<String> fields = Splitter.on(' ').splitToList(lease.getValue());
+      if (!lease.getKey().equals(exceptClient) && Long.parseLong(fields.get(0)) < revision) {
+        millis = Math.max(millis, Long.parseLong(fields.get(1)));
+      }
+    }
+    return Duration.ofMillis(millis);
   }
 }

@@ -43,6 +43,10 @@ record Schema(
         && !facts.masked().containsKey(helper.name());
   }
 
+  boolean isDamaged(HelperTable helper) {
+    return table(helper.name()).isPresent() && !isIntact(helper);
+  }
+
   /** Why an option of the entity table, the ledger or {@code indexTable} voids the promises. */
   @Nullable String optionProblem(String indexTable) {
     return Stream.of(shape.table(), HelperTable.ledger(shape.table()).name(), indexTable)

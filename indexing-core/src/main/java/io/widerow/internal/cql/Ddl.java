@@ -128,16 +128,7 @@ public final class Ddl {
   private void validate(HelperTable table) {
     TableMetadata found = Shapes.find(session, keyspace, table.name());
     if (!table.fits(found)) {
-      throw new SchemaException(
-          "Table "
-              + keyspace
-              + "."
-              + table.name()
-              + " is in the way: Widerow needs that name for a table with the columns "
-              + table.kind().columns()
-              + " and the primary key "
-              + table.kind().primaryKey()
-              + ". If it is Widerow's own and was altered, drop it and try again");
+      throw table.inTheWay(keyspace);
     }
     // For the other tables this stops single indexes, which must not keep anyone from dropping
     // them.

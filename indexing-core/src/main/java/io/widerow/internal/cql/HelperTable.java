@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
+import io.widerow.error.SchemaException;
 import io.widerow.internal.entity.Names;
 import java.util.List;
 import java.util.Map;
@@ -111,6 +112,13 @@ public record HelperTable(String name, Kind kind, boolean favoursReads) {
                         .filter(
                             column -> column.getType().asCql(false, true).equals(wanted.getValue()))
                         .isPresent());
+  }
+
+  /** The refusal of a table that has this name and does not fit. */
+  public SchemaException inTheWay(String keyspace) {
+    return new SchemaException(
+        "Table %s.%s is in the way: Widerow needs that name for a table with the unmasked columns %s and the primary key %s. If it is Widerow's own and was altered, drop it and try again"
+            .formatted(keyspace, name, kind.columns(), kind.primaryKey()));
   }
 
   boolean hasKeyOf(TableMetadata found) {

@@ -54,6 +54,15 @@ public final class EntityKey {
     return new EntityKey(values, partition, row, ordered.concat(row).concat(exact));
   }
 
+  /**
+   * A key without values, which only addresses a ledger. The ledger may be that of an entity of an
+   * earlier table, whose primary key had other columns.
+   */
+  public static EntityKey ofLedger(Bytes partition, Bytes row) {
+    Bytes both = KeyEncoding.encode(DataTypes.BLOB, partition.buffer(), false).concat(row);
+    return new EntityKey(List.of(), partition, row, both);
+  }
+
   /** Reads what {@link #encoded} wrote. */
   public static EntityKey decode(TableShape shape, Bytes encoded) {
     KeyReader in = new KeyReader(encoded);

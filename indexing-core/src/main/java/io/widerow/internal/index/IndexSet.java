@@ -75,6 +75,15 @@ public final class IndexSet {
     return refusal;
   }
 
+  /** Refuses a query that would compare text in another way without an index that is out of use. */
+  public void checkMeaningKept(Query query) {
+    for (UnusableIndex index : unusable) {
+      if (index.foldsFor(query)) {
+        throw index.refusal(shape);
+      }
+    }
+  }
+
   /** Refuses a write whose unique value cannot be checked, because its index is out of use. */
   public void checkWritable(Change change) {
     for (UnusableIndex index : unusable) {

@@ -25,17 +25,35 @@ public record UnusableIndex(Index definition, String reason, boolean kept) {
   /** Goes by names, since the columns may be gone. */
   boolean mightServe(Query query) {
     List<String> named =
-        Stream.concat(subjects(query.condition()), query.order().stream())
+        Stream.concat(
+                comparisons(query.condition()).map(Condition.Comparison::subject),
+                query.order().stream())
             .map(UnusableIndex::columnName)
             .distinct()
             .toList();
     return Names.indexOf(named, columnName(definition.parts().get(0))) >= 0;
   }
 
-  private static Stream<Expression> subjects(Condition condition) {
+  /** Whether the query leaves it to this index to ignore case or accents, even in a filter. */
+  boolean foldsFor(Query query) {
+    List<String> unstated =
+        comparisons(query.condition())
+            .filter(comparison -> !comparison.statesFolding())
+            .map(comparison -> comparison.subject().path())
+            .distinct()
+            .toList();
+    return !kept
+        && definition.parts().stream()
+            .anyMatch(
+                part ->
+                    (part.ignoresCase() || part.ignoresAccents())
+                        && Names.indexOf(unstated, part.path()) >= 0);
+  }
+
+  private static Stream<Condition.Comparison> comparisons(Condition condition) {
     return condition instanceof Condition.Group group
-        ? group.members().stream().flatMap(UnusableIndex::subjects)
-        : Stream.of(((Condition.Comparison) condition).subject());
+        ? group.members().stream().flatMap(UnusableIndex::comparisons)
+        : Stream.of((Condition.Comparison) condition);
   }
 
   private static String columnName(Expression expression) {

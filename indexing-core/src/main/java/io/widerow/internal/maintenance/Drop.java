@@ -17,6 +17,7 @@ import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.LedgerCell;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StoredRow;
+import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
@@ -108,7 +109,7 @@ record Drop(
             write(
                 cells.stream()
                     .filter(cell -> cell.index() == id)
-                    .map(cell -> cell.entity(shape.get()))
+                    .map(cell -> EntityKey.ofLedger(cell.partition(), cell.row()))
                     .distinct()
                     .map(
                         entity ->

@@ -183,14 +183,9 @@ public final class TableMaintenance extends Maintenance {
   @Override
   public Report build(String name) {
     operations.checkWritable();
-    Listing listing = listing();
-    IndexEntry entry =
-        Streams.findLast(
-                listing.named(name).stream()
-                    .filter(version -> version.state() != IndexState.DROPPING))
-            .orElseThrow(() -> unknown(name, listing));
+    IndexEntry entry = latest(name, listing());
     if (entry.state() == IndexState.OUT_OF_USE) {
-      return replace(entry.definition());
+      entry = latest(name, catalog.addVersion(entry.definition()));
     }
     Report report =
         entry.state() == IndexState.READY ? Report.EMPTY : build.run(entry, scanOptions);
@@ -300,6 +295,12 @@ public final class TableMaintenance extends Maintenance {
   public Inspection inspect(Object... key) {
     return new Inspector(store, new SnapshotReader(requests, store, lifetimes))
         .inspect(view(), shape.get().key(key));
+  }
+
+  private IndexEntry latest(String name, Listing listing) {
+    return Streams.findLast(
+            listing.named(name).stream().filter(entry -> entry.state() != IndexState.DROPPING))
+        .orElseThrow(() -> unknown(name, listing));
   }
 
   private List<BoundIndex> ready(String... names) {

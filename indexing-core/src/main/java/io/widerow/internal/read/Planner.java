@@ -32,6 +32,7 @@ public final class Planner {
 
   /** Plans {@code query} for a caller that wants these columns. */
   public static Plan plan(IndexSet set, Query query, Set<Column> wanted) {
+    set.checkMeaningKept(query);
     try {
       return choose(set, query, wanted);
     } catch (WiderowException refusal) {

@@ -1,5 +1,6 @@
 package io.widerow.it.schema;
 
+import static io.widerow.index.KeyPart.text;
 import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.awaitRefusal;
 import static io.widerow.it.schema.Subject.ids;
@@ -14,7 +15,10 @@ import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +61,59 @@ class TableChangesIT {
   }
 
   @Test
+  void aFilterDoesNotChangeItsMeaningWhenItsIndexIsOutOfUse() {
+    subject.cql(CREATE);
+    var table =
+        subject.open(
+            BY_NAME, Index.named("by_city").on(text("city").ignoreCase()).coveringAll().build());
+    subject.cql("TRUNCATE $");
+    awaitRefusal(table, IN_OSLO);
+    table.save(ana(1));
+
+    assertOutOfUse(table, ANA.and(where("city").is("OSLO")), "by_city", "truncated");
+  }
+
+  @Test
+  void truncateEmptiesTheTableAndItsIndexesBesideAnotherWriter() {
+    subject.cql(CREATE);
+    var table = subject.open(BY_CITY, Index.named("login").on("name").unique().build());
+    table.save(ana(-1));
+    var other = subject.open();
+    AtomicBoolean truncated = new AtomicBoolean();
+    CompletableFuture<Void> writing =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; !truncated.get(); i++) {
+                other.save(Map.of("id", i % 50, "city", i % 7 < 3 ? "Oslo" : "Bergen"));
+              }
+            });
+
+    try {
+      table.truncate();
+    } finally {
+      truncated.set(true);
+    }
+    writing.join();
+    other.close();
+    assertThat(table.get(-1)).isEmpty();
+    assertThat(ids(table, IN_OSLO))
+        .isEqualTo(
+            keyspace.session().execute("SELECT id, city FROM " + subject.name).all().stream()
+                .filter(row -> "Oslo".equals(row.getString(1)))
+                .map(row -> row.getInt(0))
+                .sorted()
+                .toList());
+
+    table.truncate();
+    for (String suffix : List.of("", "_idx_by_city", "_idx_login", "_index_entries")) {
+      assertThat(keyspace.session().execute("SELECT * FROM " + subject.name + suffix)).isEmpty();
+    }
+    table.save(ana(2));
+    assertThat(ids(table, ANA)).containsExactly(2);
+    assertThat(table.maintenance().list()).hasSize(2);
+  }
+
+  @Test
   void aDroppedTableRefusesQueriesAndItsIndexesCanBeDropped() {
     var table = withAna();
     subject.cql("DROP TABLE $");
@@ -70,7 +127,9 @@ class TableChangesIT {
   @Test
   void aTableThatIsCreatedAgainStartsAfreshEvenWithAnotherKey() {
     var running = withAna();
-    subject.cql("DROP TABLE $", CREATE.replace("id int", "id text"));
+    subject.cql(
+        "DROP TABLE $",
+        "CREATE TABLE $ (id text, city text, name text, PRIMARY KEY ((id, city), name))");
 
     assertOutOfUse(running, IN_OSLO, "by_city", "dropped");
     var fresh = subject.open(BY_CITY, BY_NAME);
@@ -121,6 +180,21 @@ class TableChangesIT {
     assertOutOfUse(subject.open(), IN_OSLO, "by_city", reason);
     table.maintenance().build("by_city");
     assertThat(ids(table, IN_OSLO)).containsExactly(1, 2);
+  }
+
+  @Test
+  void indexesAreListedAndDroppedThoughTheirSharedTablesAreDamaged() {
+    withAna().close();
+    subject.cql("ALTER TABLE $_index_entries DROP value", "ALTER TABLE $_idx DROP version");
+
+    var table = subject.open(BY_CITY, BY_NAME);
+    assertOutOfUse(table, ANA, "by_name", "altered");
+    table.maintenance().drop("by_name");
+    assertThatThrownBy(() -> table.maintenance().build("by_city"))
+        .hasMessageContainingAll("_index_entries", "drop it");
+    subject.cql("DROP TABLE $_index_entries");
+    table.maintenance().build("by_city");
+    assertThat(ids(table, IN_OSLO)).containsExactly(1);
   }
 
   @Test
