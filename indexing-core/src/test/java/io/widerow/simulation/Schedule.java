@@ -266,6 +266,10 @@ final class Schedule {
         world.alone(world.write(client, Change.delete(entity.key), nextTimestamp()));
       }
     }
+    if (workload.hasTtls()) {
+      // A row that was about to expire may be left to do so.
+      world.sleep(LONGEST_LIFE);
+    }
     // In a blind index, what races of conditional or expiring writes leave needs a full repair.
     world.oracle.checkNothingStale(
         withPlainCql ? "after a plain delete and a reindex" : "after races and a delete",

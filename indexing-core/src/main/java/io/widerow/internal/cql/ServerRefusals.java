@@ -24,6 +24,7 @@ final class ServerRefusals {
 
   private static final Pattern GUARDRAIL = Pattern.compile("^Guardrail (\\w+) violated");
   private static final String OLD_TIMESTAMP = "minimum_timestamp";
+  private static final String FUTURE_TIMESTAMP = "maximum_timestamp";
   private static final String LEVELS = "use a consistency level that it allows, or shorten ";
 
   private static final Map<String, String> GUARDRAILS =
@@ -31,7 +32,7 @@ final class ServerRefusals {
           .put("user_timestamps", "every write has a timestamp, so set user_timestamps_enabled")
           .put(OLD_TIMESTAMP, "use a later timestamp, or raise minimum_timestamp_fail_threshold")
           .put(
-              "maximum_timestamp",
+              FUTURE_TIMESTAMP,
               "check this client's clock and any explicit timestamp, or raise"
                   + " maximum_timestamp_fail_threshold")
           .put("page_size", "raise page_size_fail_threshold to 2000, or to a larger withPageSize")
@@ -94,10 +95,11 @@ final class ServerRefusals {
                 + " exception's cause");
   }
 
-  /** Whether a request failed because its timestamp is older than the server's guardrail allows. */
-  static boolean isOldTimestamp(Throwable failure) {
+  /** Whether a request failed because its timestamp is outside the server's guardrails. */
+  static boolean isOfTimestamp(Throwable failure) {
     Throwable refusal = Futures.cause(failure).getCause();
-    return refusal != null && OLD_TIMESTAMP.equals(guardrail(refusal.getMessage()));
+    String guardrail = refusal == null ? null : guardrail(refusal.getMessage());
+    return OLD_TIMESTAMP.equals(guardrail) || FUTURE_TIMESTAMP.equals(guardrail);
   }
 
   private static @Nullable String guardrail(@Nullable String serverMessage) {

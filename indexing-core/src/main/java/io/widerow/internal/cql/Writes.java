@@ -171,13 +171,15 @@ final class Writes {
     units.forEach(unit -> calls.addAll(unit.calls));
     return requests
         .write(Request.WRITE, calls)
-        // Index rows and ledger cells carry their entity's write time, however old. The server's
-        // minimum_timestamp guardrail refuses that in a lone statement, but not in a batch.
+        // Index rows and ledger cells carry their entity's write time, however old, and a drop's
+        // the
+        // greatest. The server's timestamp guardrails refuse those in a lone statement, but not in
+        // a batch.
         .exceptionallyCompose(
             failure ->
                 calls.size() == 1
                         && !units.get(0).writesEntity
-                        && ServerRefusals.isOldTimestamp(failure)
+                        && ServerRefusals.isOfTimestamp(failure)
                     ? requests.writeBatch(Request.WRITE, calls)
                     : failedFuture(failure))
         .thenRun(() -> units.forEach(unit -> unit.result.complete(null)));

@@ -47,6 +47,7 @@ final class Audit {
   private final boolean repairs;
   private final Findings findings = new Findings();
   private final OrphanCleaner orphans;
+  private final DirectoryCleaner directories;
 
   Audit(
       Requests requests,
@@ -66,6 +67,7 @@ final class Audit {
         new MismatchRechecker(reader, store, lifetimes, writer.repairer(), findings, repairs);
     duplicates = new Duplicates(writer.finder(), store, findings);
     orphans = new OrphanCleaner(store, lifetimes, writer.repairer(), indexes);
+    directories = new DirectoryCleaner(store, lifetimes);
   }
 
   Report run(ScanOptions scanOptions) {
@@ -76,7 +78,9 @@ final class Audit {
       // First, since ending a dead client's claim may complete its write.
       Futures.await(() -> ClaimScan.forEach(requests, shape(), writer::clearClaim));
     }
-    int steps = repairs ? 2 : 1;
+    List<BoundIndex> bucketed =
+        indexes.stream().filter(index -> index.placement().isBucketed()).toList();
+    int steps = repairs ? 2 + bucketed.size() : 1;
     // An entity and its rows have unrelated tokens, so the sums of one range would not balance.
     Scanned scanned =
         scanOptions.range().equals(TokenRange.ALL)
@@ -85,6 +89,15 @@ final class Audit {
     if (repairs) {
       ParallelScan.over(
           LedgerCell.scan(requests, shape()), scanOptions.step(1, steps), orphans::clearLedgers);
+      // Last, since the repairs above may have emptied buckets.
+      for (int i = 0; i < bucketed.size(); i++) {
+        BoundIndex index = bucketed.get(i);
+        ParallelScan.over(
+            StoredRow.scan(requests, index.table()),
+            scanOptions.step(2 + i, steps),
+            page -> directories.onRows(index, page));
+      }
+      Futures.await(directories::finish);
     }
     return findings.report(scanned.entities, scanned.indexRows);
   }
@@ -134,19 +147,15 @@ final class Audit {
 
   private CompletableFuture<Void> giveRows(
       Pass pass, BoundIndex index, List<StoredRow> page, LongAdder count) {
-    List<CompletableFuture<Void>> work = new ArrayList<>();
     List<StoredRow> rows = new ArrayList<>(page.size());
     for (StoredRow row :
         Iterables.filter(page, some -> index.placement().owns(some.id().partition()))) {
       if (!index.placement().isBucketed() || !Placement.isDirectory(row.id().partition())) {
         rows.add(row);
-      } else if (repairs) {
-        work.add(orphans.clearIfEmpty(index, row));
       }
     }
     count.add(rows.size());
-    work.add(pass.onRows(index, rows));
-    return Futures.all(work);
+    return pass.onRows(index, rows);
   }
 
   /** Writers stop keeping a dropped index, which must not be taken for damage. */

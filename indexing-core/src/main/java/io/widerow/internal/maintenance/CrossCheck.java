@@ -78,15 +78,9 @@ record CrossCheck(
     for (StoredRow row : Iterables.filter(page, some -> suspect.test(some.id()))) {
       DecodedRow decoded = DecodedRow.of(index, row);
       if (decoded == null) {
-        rechecker
-            .findings()
-            .add(
-                new Finding(
-                    Finding.Kind.ORPHANED,
-                    index.name(),
-                    "",
-                    "a row that the library cannot have written, with key 0x" + row.id().key()));
-        work.add(rechecker.repairs() ? orphans.clearForeign(row) : Futures.done());
+        work.add(foreign(index, row));
+      } else if (row.version() == StoredRow.NO_VERSION) {
+        work.add(checkRowWithoutCells(index, row, decoded));
       } else {
         byEntity
             .computeIfAbsent(decoded.entity(), entity -> new LinkedHashMap<>())
@@ -98,6 +92,24 @@ record CrossCheck(
             work.add(
                 reader.entity(index, entity).thenCompose(expected -> checkRows(expected, rows))));
     return Futures.all(work);
+  }
+
+  /** In a blind index, a write whose timestamp tied may be left with only its row marker. */
+  private CompletableFuture<Void> checkRowWithoutCells(
+      BoundIndex index, StoredRow row, DecodedRow decoded) {
+    return reader
+        .entity(index, decoded.entity())
+        .thenCompose(
+            entity ->
+                index.isBlind() && entity.keys().contains(decoded.key())
+                    ? Futures.done()
+                    : foreign(index, row));
+  }
+
+  private CompletableFuture<Void> foreign(BoundIndex index, StoredRow row) {
+    String what = "a row that the library cannot have written, with key 0x" + row.id().key();
+    rechecker.findings().add(new Finding(Finding.Kind.ORPHANED, index.name(), "", what));
+    return rechecker.repairs() ? orphans.clearForeign(row) : Futures.done();
   }
 
   private CompletableFuture<Void> checkRows(ScannedEntity expected, Map<Bytes, StoredRow> rows) {

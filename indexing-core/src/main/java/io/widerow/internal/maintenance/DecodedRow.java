@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The index key and the entity of a stored row. */
 record DecodedRow(Bytes key, EntityKey entity) {
-  /** Null for a row without cells, in the wrong partition, or whose key is not one. */
+  /** Null for a row that is in the wrong partition, or whose key is not one. */
   static @Nullable DecodedRow of(BoundIndex index, StoredRow row) {
     try {
       int length = index.keyLength(row.id().key());
@@ -16,10 +16,7 @@ record DecodedRow(Bytes key, EntityKey entity) {
           new DecodedRow(
               row.id().key().slice(0, length),
               EntityKey.decode(index.shape(), row.id().key().from(length)));
-      return row.version() != StoredRow.NO_VERSION
-              && index.row(decoded.key, decoded.entity).equals(row.id())
-          ? decoded
-          : null;
+      return index.row(decoded.key, decoded.entity).equals(row.id()) ? decoded : null;
     } catch (RuntimeException e) {
       return null;
     }

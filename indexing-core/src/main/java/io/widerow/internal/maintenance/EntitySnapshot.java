@@ -58,7 +58,7 @@ record EntitySnapshot(
     boolean old = row.version() < horizon();
     // Rows outlive an expired entity by the margin.
     boolean expiring = row.ttl() > 0 && row.ttl() <= 2 * lifetimes.margin().toSeconds();
-    if (expiring || isUnsettled(key, row.version())) {
+    if (expiring || mayBeInFlight(key, row.version())) {
       return Finding.Kind.PENDING;
     } else if (ledger.records().stream().noneMatch(record -> record.keys().contains(key))) {
       return old ? Finding.Kind.ORPHANED : Finding.Kind.PENDING;
@@ -72,7 +72,7 @@ record EntitySnapshot(
   }
 
   /** Whether a write is under way, or a recent one has yet to tidy up after itself. */
-  private boolean isUnsettled(Bytes key, long version) {
+  private boolean mayBeInFlight(Bytes key, long version) {
     long recent = lifetimes.nowMicros() - lifetimes.marginMicros();
     long lane = expected.index().laneOf(key);
     boolean crowded = ledger.records().stream().filter(record -> record.lane() == lane).count() > 1;

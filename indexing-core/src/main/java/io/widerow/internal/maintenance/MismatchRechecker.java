@@ -85,7 +85,7 @@ record MismatchRechecker(
     if (expected.unindexable() == null) {
       return repairer.repair(expected.entity(), Map.of(expected.index(), rows));
     }
-    // The repairer refuses such an entity. Its rows may stay, but must not vouch for it.
+    // The repairer refuses such an entity. Its rows may stay, but must not be confirmed.
     return store.write(
         rows.stream()
             .<Mutation>map(

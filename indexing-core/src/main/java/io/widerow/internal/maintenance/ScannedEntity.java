@@ -92,7 +92,7 @@ record ScannedEntity(
         || outlivesEntity;
   }
 
-  /** The values that the row of {@code key} can vouch for, if any. */
+  /** The values that the row of {@code key} can be confirmed with, if any. */
   @Nullable ByteBuffer confirmable(Bytes key) {
     return keys().contains(key) && expectedRows.trustedFor() > 0 ? expectedRows.covered() : null;
   }

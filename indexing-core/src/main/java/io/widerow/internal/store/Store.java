@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The seam between the protocols and Cassandra, for one entity table and its helpers. Every read
  * overlaps every acknowledged write, but is no snapshot. Failures are {@link
- * RequestFailedException}.
+ * io.widerow.error.RequestFailedException}.
  */
 public interface Store {
   /** The size that one read, and one batch of a query, should stay within. */

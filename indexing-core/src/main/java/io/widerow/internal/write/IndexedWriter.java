@@ -60,15 +60,15 @@ final class IndexedWriter {
    * @param cleanUps takes the work that goes on after the answer
    */
   CompletableFuture<Optional<WriteResult>> attempt(
-      IndexSet view, Write write, boolean mayGiveWay, Queue<CompletableFuture<Void>> cleanUps) {
+      IndexSet view, Write write, boolean mayBackOff, Queue<CompletableFuture<Void>> cleanUps) {
     List<EntityKey> announced = Protocols.announcedEntities(view, write);
     CompletableFuture<Void> turnsEnd = new CompletableFuture<>();
     if (announced.isEmpty()) {
-      return run(view, write, protocols.updatesFor(view, write, mayGiveWay), cleanUps, turnsEnd);
+      return run(view, write, protocols.updatesFor(view, write, mayBackOff), cleanUps, turnsEnd);
     }
     return ledgers
         .takeTurns(announced, turnsEnd)
-        .thenApply(begun -> protocols.updatesFor(view, write, mayGiveWay))
+        .thenApply(begun -> protocols.updatesFor(view, write, mayBackOff))
         .whenComplete(
             (updates, refusal) -> {
               if (refusal != null) {

@@ -65,7 +65,7 @@ final class Protocols {
   }
 
   /** Sends nothing, and refuses keys that are too large. Must be called in those entities' turn. */
-  List<IndexUpdate> updatesFor(IndexSet view, Write write, boolean mayGiveWay) {
+  List<IndexUpdate> updatesFor(IndexSet view, Write write, boolean mayBackOff) {
     List<IndexUpdate> updates = new ArrayList<>(2);
     Map<EntityKey, Integer> changesSoFar = write.changes().size() == 1 ? null : new HashMap<>();
     for (Change asked : write.changes()) {
@@ -92,7 +92,7 @@ final class Protocols {
       if (!announced.isEmpty()) {
         updates.add(
             new AnnouncedWrite(
-                store, lifetimes, ledgers, reconciles, id, write, change, announced, mayGiveWay));
+                store, lifetimes, ledgers, reconciles, id, write, change, announced, mayBackOff));
       }
     }
     return updates;

@@ -51,15 +51,15 @@ final class WriteAttempt {
   /** Gives nothing if the entities were not written, and the write must start again. */
   CompletableFuture<Optional<WriteResult>> run() {
     return store
-        .write(collect(IndexUpdate::announce))
-        .thenCompose(done -> read())
+        .write(collect(IndexUpdate::announce)) // Step 1
+        .thenCompose(done -> read()) // Step 2
         .thenCompose(
             ready ->
-                ready
-                    ? store
-                        .write(collect(IndexUpdate::putRows))
-                        .thenCompose(done -> writeEntities())
-                    : completedFuture(Optional.empty()));
+                !ready
+                    ? completedFuture(Optional.empty())
+                    : store
+                        .write(collect(IndexUpdate::putRows)) // Step 3
+                        .thenCompose(done -> writeEntities())); // Step 4
   }
 
   /** What has become of the entity write, once {@link #run} has ended. */

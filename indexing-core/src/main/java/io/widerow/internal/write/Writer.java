@@ -40,8 +40,8 @@ public final class Writer {
   public static final int MAX_BATCH = 1000;
 
   private static final int MAX_STARTS = 6;
-  // The starts in which a write gives way to rivals that make its possible keys too many.
-  private static final int POLITE_STARTS = 3;
+  // In these first starts, a write backs off if concurrent writes make its possible keys too many.
+  private static final int STARTS_WITH_BACK_OFF = 3;
   private static final Duration PAUSE = Duration.ofMillis(20);
   private static final int BYTES_PER_PERMIT = 4096;
 
@@ -123,6 +123,7 @@ public final class Writer {
       bytes += change.bytes();
     }
     CompletableFuture<WriteResult> answer = new CompletableFuture<>();
+    // The permits are held until the clean-up ends, so that it cannot fall behind without limit.
     CompletableFuture<Void> finished =
         permits.run(
             write.changes().size() + bytes / BYTES_PER_PERMIT,
@@ -159,7 +160,7 @@ public final class Writer {
                 return new UniqueWrite(resolver(cleanUps), finder, view, values, write).run();
               }
               return indexed
-                  .attempt(view, write, starts <= POLITE_STARTS, cleanUps)
+                  .attempt(view, write, starts <= STARTS_WITH_BACK_OFF, cleanUps)
                   .thenCompose(
                       result ->
                           result.isPresent()
@@ -179,7 +180,8 @@ public final class Writer {
     }
     return views
         .current()
-        .thenCompose(view -> indexed.attempt(view, remaining, starts <= POLITE_STARTS, cleanUps))
+        .thenCompose(
+            view -> indexed.attempt(view, remaining, starts <= STARTS_WITH_BACK_OFF, cleanUps))
         .thenCompose(
             result ->
                 result.isPresent()

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.widerow.IndexedTable;
 import io.widerow.config.Options;
+import io.widerow.entity.EntityRow;
 import io.widerow.index.Index;
+import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -114,6 +117,33 @@ class ClocksAndRacesIT {
         .hasSize(RACES)
         .allMatch(user -> user.city().equals("Rome") && user.age() == 31);
     writeEachAgain(users, other);
+  }
+
+  @Test
+  void writesOfAUdtThatTieAreFoundByTheMixtureOfTheirFields() {
+    keyspace.ddl("CREATE TYPE place (city text, floor int)");
+    tables.create("id int PRIMARY KEY, home place");
+    Index byHome =
+        Index.named("by_home").partitionBy("home.city").orderBy("home.floor").dynamic().build();
+    IndexedTable<EntityRow> rows = tables.open(EntityRow.class, byHome);
+    IndexedTable<EntityRow> tied =
+        rows.withTimestamp(System.currentTimeMillis() * 1000 + 1_000_000);
+    tied.update(1).set("home", Map.of("city", "Rome", "floor", 1)).execute();
+    rows.flush();
+
+    List<SentRequest> sent =
+        tables.requestsOf(
+            () -> tied.update(1).set("home", Map.of("city", "Oslo", "floor", 2)).execute());
+
+    // Before the entity is written: its own key, then each city with each floor and with none.
+    assertThat(
+            sent.stream()
+                .flatMap(request -> request.cql().stream())
+                .takeWhile(cql -> !(cql.startsWith("UPDATE") && cql.contains("home")))
+                .filter(cql -> cql.contains("SET version")))
+        .hasSize(7);
+    assertThat(rows.find(where("home.city").is("Rome").and(where("home.floor").is(2))).list())
+        .hasSize(1);
   }
 
   /** A race may leave a harmless row behind. The next write must remove it. */

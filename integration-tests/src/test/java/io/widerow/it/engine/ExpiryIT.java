@@ -12,6 +12,7 @@ import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.testing.HelperTables;
 import java.time.Duration;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -66,6 +67,43 @@ class ExpiryIT {
         () -> helpers.indexRows().size() == 3 && helpers.recordedKeys().size() == 3);
     assertThat(ids(users.find(OSLO))).containsExactly(1);
     assertThat(ids(users.find(where("name").startsWith("user")))).containsExactly(1);
+  }
+
+  @Test
+  void savesGetTheDefaultTtlThatTheTableHasNow() {
+    tables.create(User.COLUMNS, "default_time_to_live = 600");
+    Index unique = Index.named("one_name").on("name").unique().dynamic().build();
+    IndexedTable<User> users = tables.open(User.class, unique, User.BY_CITY, User.COVERING);
+    users.save(User.in(99, "Rome"));
+    users.delete(99);
+    users.flush();
+
+    // Not waited for, so that the saves start before this client can know of it.
+    CompletionStage<?> altered =
+        keyspace
+            .session()
+            .executeAsync("ALTER TABLE " + tables.name() + " WITH default_time_to_live = 0");
+    Eventually.holds("the server to drop the default", () -> ttlOfAPlainInsert() == 0);
+    users.saveAll(User.many(50, "Oslo"));
+    users.flush();
+    altered.toCompletableFuture().join();
+
+    assertThat(keyspace.session().execute("SELECT TTL(name) FROM " + tables.name()).all())
+        .hasSize(51)
+        .allMatch(row -> row.isNull(0));
+    assertThat(
+            keyspace.session().execute("SELECT TTL(version) FROM " + tables.name() + "_idx").all())
+        .hasSize(150)
+        .allMatch(row -> row.isNull(0));
+  }
+
+  private int ttlOfAPlainInsert() {
+    keyspace.session().execute("INSERT INTO " + tables.name() + " (id, note) VALUES (-1, 'plain')");
+    return keyspace
+        .session()
+        .execute("SELECT TTL(note) FROM " + tables.name() + " WHERE id = -1")
+        .one()
+        .getInt(0);
   }
 
   private void awaitNothingStale(IndexedTable<User> users) {

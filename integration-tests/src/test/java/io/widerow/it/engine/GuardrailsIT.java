@@ -37,6 +37,7 @@ class GuardrailsIT {
             ClusterSpec.ofNodes(1)
                 .withSetting("authenticator", "PasswordAuthenticator")
                 .withSetting("minimum_timestamp_fail_threshold", "1h")
+                .withSetting("maximum_timestamp_fail_threshold", "1h")
                 .withSetting("column_value_size_fail_threshold", "64KiB")
                 .withSetting("items_per_collection_fail_threshold", 3)
                 .withSetting("read_before_write_list_operations_enabled", false)
@@ -89,6 +90,9 @@ class GuardrailsIT {
 
       assertThat(User.ids(users.find(where("city").is("Oslo")))).containsExactly(2);
       assertThat(users.maintenance().verify().isClean()).isTrue();
+      // A drop deletes at the greatest timestamp, which the other guardrail refuses.
+      users.maintenance().drop(User.COVERING.name());
+      assertThat(admin.execute("SELECT * FROM app.old_idx").all()).hasSize(1);
     }
   }
 

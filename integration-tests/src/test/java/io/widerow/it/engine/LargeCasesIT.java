@@ -8,17 +8,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
 import io.widerow.index.Layout;
-import io.widerow.it.support.Eventually;
 import io.widerow.it.support.Pages;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestClusters;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -32,7 +29,6 @@ class LargeCasesIT {
   @RegisterExtension final Tables tables = new Tables(keyspace);
 
   private static final int PAST_THE_LIMIT = TestClusters.TOMBSTONE_LIMIT * 3 / 2;
-  private static final Pattern TOMBSTONES = Pattern.compile("and (\\d+) tombstone cells");
 
   @Test
   void theLastOfAQueueAreFoundBehindItsTombstones() {
@@ -126,28 +122,11 @@ class LargeCasesIT {
               assertThat(ids(users.find(where("name").in("name 0", "name 1", "name 2"))))
                   .containsExactly(1);
             });
-    int tombstones = sent.stream().filter(SentRequest::isRead).mapToInt(this::tombstonesMet).sum();
+    int tombstones =
+        sent.stream()
+            .filter(SentRequest::isRead)
+            .mapToInt(read -> Tombstones.metBy(keyspace.session(), read.request()))
+            .sum();
     return new Cost(sent.size(), tables.helpers().ledger().size(), tombstones);
-  }
-
-  /** Sends the read again with tracing, whose events the server stores a moment later. */
-  private int tombstonesMet(SentRequest read) {
-    UUID trace =
-        keyspace
-            .session()
-            .execute(read.request().setTracing(true))
-            .getExecutionInfo()
-            .getTracingId();
-    return Eventually.get(
-        "the trace",
-        () ->
-            keyspace
-                .session()
-                .execute("SELECT activity FROM system_traces.events WHERE session_id = ?", trace)
-                .all()
-                .stream()
-                .flatMap(event -> TOMBSTONES.matcher(event.getString(0)).results())
-                .map(match -> Integer.parseInt(match.group(1)))
-                .reduce(Integer::sum));
   }
 }

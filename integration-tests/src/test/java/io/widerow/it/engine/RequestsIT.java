@@ -71,6 +71,43 @@ class RequestsIT {
     assertThat(sent.get(1).toString()).contains("INSERT INTO");
   }
 
+  @ParameterizedTest(name = "{0}: {1}")
+  @CsvSource({
+    "new, 3",
+    "same keys, 3",
+    "other keys, 4",
+    "covered column, 4",
+    "key column, 4",
+    "delete, 4"
+  })
+  void aCoveringWriteIsAnsweredAfterThreeOrFourRoundTrips(String kind, int roundTrips) {
+    Index byName = Index.named("by_name").on("name").coveringAll().dynamic().build();
+    IndexedTable<User> users = tables.users(User.COVERING, byName, User.BY_CITY);
+    int fewest = Integer.MAX_VALUE;
+    for (int id = 0; id < 8; id++) {
+      int key = id;
+      if (!kind.equals("new")) {
+        users.save(User.in(key, "Oslo"));
+      }
+      users.flush();
+      int measured =
+          keyspace
+              .requests()
+              .roundTripsOf(
+                  () ->
+                      switch (kind) {
+                        case "new", "same keys" -> users.saveAsync(User.in(key, "Oslo"));
+                        case "other keys" -> users.saveAsync(new User(key, "other", "Rome", 31));
+                        case "covered column" ->
+                            users.update(key).set("note", "hello").executeAsync();
+                        case "key column" -> users.update(key).set("age", 31).executeAsync();
+                        default -> users.deleteAsync(key);
+                      });
+      fewest = Math.min(fewest, measured);
+    }
+    assertThat(fewest).isEqualTo(roundTrips);
+  }
+
   @Test
   void aWriteOfNoIndexedColumnIsOnePlainRequest() {
     IndexedTable<User> users = tables.users(User.BY_NAME, User.COVERING);

@@ -168,12 +168,15 @@ class VerifyIT {
                 .layout(Layout.bucketedByPrefix(2))
                 .dynamic()
                 .build());
+    // A repair waits out the margin for a bucket that has just emptied.
+    IndexedTable<Person> repairer =
+        people.open(People.SHORT_LEASE.toBuilder().ttlMargin(Duration.ofSeconds(3)).build());
     try (Traffic one = new Traffic(table, 12, 1, Duration.ZERO);
         Traffic other = new Traffic(people.open(), 12, 2, Duration.ZERO)) {
       for (int round = 0; round < 3; round++) {
         assertThat(table.maintenance().verify().examples())
             .allMatch(finding -> finding.kind() == PENDING);
-        assertThat(table.maintenance().repair().examples())
+        assertThat(repairer.maintenance().repair().examples())
             .allMatch(finding -> finding.kind() == PENDING);
       }
       assertThat(Math.min(one.writes(), other.writes())).isPositive();

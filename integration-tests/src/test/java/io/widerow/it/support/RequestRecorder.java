@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /**
  * Counts and records the real requests of a session, from all threads, as they are sent. Preparing
@@ -30,6 +32,7 @@ import java.util.concurrent.atomic.LongAdder;
  */
 public final class RequestRecorder {
   private final LongAdder count = new LongAdder();
+  private volatile AtomicInteger chain;
   private final List<List<SentRequest>> recordings = new ArrayList<>();
 
   /** How many requests have been sent so far. */
@@ -51,6 +54,20 @@ public final class RequestRecorder {
       }
     }
     return List.copyOf(recording);
+  }
+
+  /**
+   * The round trips before a call is answered: the longest chain of requests in which each was sent
+   * after the reply to the one before. A thread that stalls between two requests makes it longer.
+   */
+  public int roundTripsOf(Supplier<CompletionStage<?>> call) {
+    AtomicInteger longest = new AtomicInteger();
+    chain = longest;
+    try {
+      return call.get().thenApply(answer -> longest.get()).toCompletableFuture().join();
+    } finally {
+      chain = null;
+    }
   }
 
   /** A builder of sessions that report here. Pass it to {@code Cluster.configure}. */
@@ -95,10 +112,14 @@ public final class RequestRecorder {
               ? request.getConsistencyLevel().name()
               : Conversions.resolveExecutionProfile(request, context)
                   .getString(DefaultDriverOption.REQUEST_CONSISTENCY);
+      AtomicInteger longest = chain;
+      int place = longest == null ? 0 : longest.get() + 1;
       CompletableFuture<AsyncResultSet> answer =
           super.process(request, session, context, log).toCompletableFuture();
       record(new SentRequest(request, consistency, answer));
-      return answer;
+      return longest == null
+          ? answer
+          : answer.whenComplete((rows, failure) -> longest.accumulateAndGet(place, Math::max));
     }
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an {@link AnnouncedWrite} puts and invalidates in one index. It does no I/O. */
 final class AnnouncedRows {
-  // The states of an entity that a write covers without first giving way to its rivals.
+  // The states of an entity that a write covers without first backing off.
   private static final int USUAL_STATES = 32;
 
   private final BoundIndex index;
@@ -93,13 +93,13 @@ final class AnnouncedRows {
     return contested || !ledger.intents().isEmpty() || (needsEntity() && !ledger.isSettled());
   }
 
-  /** Gives false, and plans nothing, if it may give way and its rivals make too many states. */
-  boolean plan(EntityState state, boolean mayGiveWay) {
+  /** Gives false, and plans nothing, if it may back off and its rivals make too many states. */
+  boolean plan(EntityState state, boolean mayBackOff) {
     Set<Bytes> keys = decidedKeys;
     if (needsEntity() || contested || !ledger.intents().isEmpty()) {
       PossibleKeys possible =
           new PossibleKeys(index, state, ledger.intents(), change, intent, contested);
-      if (mayGiveWay && !ledger.intents().isEmpty() && possible.states() > USUAL_STATES) {
+      if (mayBackOff && !ledger.intents().isEmpty() && possible.states() > USUAL_STATES) {
         return false;
       }
       keys = possible.keys(lanes);

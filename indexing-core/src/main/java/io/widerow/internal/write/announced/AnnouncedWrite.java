@@ -56,12 +56,12 @@ public final class AnnouncedWrite implements IndexUpdate {
   private final EntityKey entity;
   private final TableShape shape;
   private final Intent intent;
-  private final boolean mayGiveWay;
+  private final boolean mayBackOff;
   private final Set<Column> keyInputs = new LinkedHashSet<>();
   private final List<AnnouncedRows> parts = new ArrayList<>();
   private final long startNanos;
 
-  /** With {@code mayGiveWay} it starts again rather than put the rows of very many states. */
+  /** With {@code mayBackOff} it starts again rather than put the rows of very many states. */
   public AnnouncedWrite(
       Store store,
       Lifetimes lifetimes,
@@ -71,13 +71,13 @@ public final class AnnouncedWrite implements IndexUpdate {
       Write write,
       Change change,
       List<BoundIndex> indexes,
-      boolean mayGiveWay) {
+      boolean mayBackOff) {
     this.store = store;
     this.lifetimes = lifetimes;
     this.ledgers = ledgers;
     this.reconciles = reconciles;
     this.change = change;
-    this.mayGiveWay = mayGiveWay;
+    this.mayBackOff = mayBackOff;
     entity = change.key();
     shape = indexes.get(0).shape();
     startNanos = lifetimes.environment().nanoTime();
@@ -109,7 +109,7 @@ public final class AnnouncedWrite implements IndexUpdate {
                   ? store.readEntity(entity, keyInputs, true)
                   : alongside;
             })
-        .thenApply(state -> parts.stream().allMatch(part -> part.plan(state, mayGiveWay)));
+        .thenApply(state -> parts.stream().allMatch(part -> part.plan(state, mayBackOff)));
   }
 
   @Override

@@ -30,6 +30,7 @@ public final class BlindWrite implements IndexUpdate {
   private final Change change;
   private final Map<BoundIndex, LedgerRecord> records = new LinkedHashMap<>();
   private final long startNanos;
+  private final long ttlBeginsAfter;
 
   /** {@code keys} has the change's keys in each blind index that it touches. */
   public BlindWrite(
@@ -42,6 +43,11 @@ public final class BlindWrite implements IndexUpdate {
     this.sweeper = sweeper;
     this.change = change;
     startNanos = change.ttl() == 0 ? 0 : lifetimes.environment().nanoTime();
+    ttlBeginsAfter =
+        change.ttl() == 0
+            ? 0
+            : (write.claimedAt() != 0 ? write.claimedAt() : lifetimes.nowMicros())
+                - lifetimes.marginMicros();
     LedgerRecord.State state =
         write.isPlain() ? LedgerRecord.State.WRITTEN : LedgerRecord.State.TENTATIVE;
     keys.forEach(
@@ -86,7 +92,9 @@ public final class BlindWrite implements IndexUpdate {
             records.forEach(
                 (index, record) -> {
                   if (outcome == Outcome.LANDED) {
-                    sweep.of(index).landed(record, change.ttl(), change.ttlIsDefault());
+                    sweep
+                        .of(index)
+                        .landed(record, change.ttl(), change.ttlIsDefault(), ttlBeginsAfter);
                   } else {
                     sweep.of(index).failed(record);
                   }

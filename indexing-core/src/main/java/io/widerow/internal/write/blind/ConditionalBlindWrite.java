@@ -157,7 +157,10 @@ public final class ConditionalBlindWrite implements IndexUpdate {
     CellTimes times = state.times().get(part.index.inputs().iterator().next());
     if (times != null) {
       int ttl = times.lastExpiry() == CellTimes.FOREVER ? 0 : times.lastExpiry();
-      sweep.of(part.index).landed(WrittenRows.put(statements(part, out), state), ttl, false);
+      LedgerRecord record = WrittenRows.put(statements(part, out), state);
+      sweep
+          .of(part.index)
+          .landed(record, ttl, false, lifetimes.nowMicros() - lifetimes.marginMicros());
     } else if (part.provisional != null && part.writtenBefore != Long.MIN_VALUE) {
       sweep.of(part.index).nulled(part.writtenBefore);
     }

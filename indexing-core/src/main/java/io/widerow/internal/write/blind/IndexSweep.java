@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,8 @@ public final class IndexSweep {
   private final Set<Bytes> spared = new LinkedHashSet<>();
   private @Nullable LedgerRecord latest;
   private int latestTtl;
+  // Until then a null cannot be the expiry of the latest write.
+  private long liveUntil;
   private boolean mustReadEntity;
   private boolean ttlIsDefault;
   private boolean isNull;
@@ -61,16 +64,28 @@ public final class IndexSweep {
     return index;
   }
 
-  /** The entity was written at the record's version. A default TTL is read from the entity. */
-  public void landed(LedgerRecord record, int ttl, boolean isDefault) {
+  /** The entity's cell has the record's version, and no TTL that matters here. */
+  public void landed(LedgerRecord record) {
+    landed(record, 0, false, 0);
+  }
+
+  /**
+   * The entity was written at the record's version. A default TTL is read from the entity.
+   *
+   * @param since a time in microseconds before the TTL began, by any clock
+   */
+  void landed(LedgerRecord record, int ttl, boolean isDefault, long since) {
     know(record);
+    long until = ttl == 0 ? Long.MAX_VALUE : since + TimeUnit.SECONDS.toMicros(ttl);
     if (latest != null && record.isSameAs(latest)) {
       // At one timestamp the later expiry wins.
       latestTtl = Math.max(latestTtl, ttl);
       ttlIsDefault |= isDefault && ttl > 0;
+      liveUntil = Math.min(liveUntil, until);
     } else if (latest == null || record.version() >= latest.version()) {
       latest = record;
       latestTtl = ttl;
+      liveUntil = until;
       ttlIsDefault = isDefault && ttl > 0;
     }
   }
@@ -117,18 +132,20 @@ public final class IndexSweep {
             .anyMatch(record -> record.version() > floor || ProvisionalRows.areNamedBy(record));
   }
 
-  void readEntity(EntityState state) {
+  void readEntity(EntityState state, long nowMicros) {
     CellTimes times = state.times().get(index.inputs().iterator().next());
     isNull = times == null;
     needed.addAll(index.keys(state, Lanes.ALL));
     if (times != null) {
       floor = Math.max(floor, times.writtenAt());
-    } else if (latest != null && !latest.keys().isEmpty() && latestTtl == 0) {
+    } else if (latest != null && !latest.keys().isEmpty() && nowMicros < liveUntil) {
       // An expired cell is no such null, since a longer TTL at the same timestamp would beat it.
       nulled(latest.version());
     }
     if (ttlIsDefault && times != null) {
-      latestTtl = times.lastExpiry() == CellTimes.FOREVER ? 0 : times.lastExpiry();
+      // No shorter than the row marker's, which should not outlive the cells.
+      latestTtl =
+          times.lastExpiry() == CellTimes.FOREVER ? 0 : Math.max(latestTtl, times.lastExpiry());
     }
     for (LedgerRecord record : records.values()) {
       if (record.version() >= floor

@@ -66,7 +66,7 @@ public final class Sweep {
     }
     return store
         .readEntity(entity, inputs(unsure), true)
-        .thenAccept(state -> unsure.forEach(part -> part.readEntity(state)))
+        .thenAccept(state -> unsure.forEach(part -> part.readEntity(state, lifetimes.nowMicros())))
         .thenCompose(done -> findNulls(unsure.stream().filter(IndexSweep::mayBeNulled).toList()));
   }
 

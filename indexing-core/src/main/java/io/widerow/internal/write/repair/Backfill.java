@@ -71,7 +71,7 @@ public record Backfill(
             .thenAccept(
                 record -> {
                   Sweep sweep = new Sweep(store, lifetimes, entity);
-                  sweep.of(index).landed(record, 0, false);
+                  sweep.of(index).landed(record);
                   sweeps.put(entity, sweep);
                 });
   }

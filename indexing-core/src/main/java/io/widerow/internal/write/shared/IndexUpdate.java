@@ -24,7 +24,7 @@ public interface IndexUpdate {
   /** Step 1: the statements that need no read. */
   void announce(List<Mutation> out);
 
-  /** Step 2. Gives false if the write should give way to its rivals and start again. */
+  /** Step 2. Gives false if the write should back off from its rivals and start again. */
   default CompletableFuture<Boolean> read() {
     return completedFuture(true);
   }
