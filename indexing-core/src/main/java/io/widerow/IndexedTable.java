@@ -2,6 +2,7 @@ package io.widerow;
 
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.entity.EntityRow;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Window;
 import io.widerow.internal.engine.Engine;
@@ -11,6 +12,7 @@ import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.entity.LiveMapping;
 import io.widerow.internal.entity.Mapping;
+import io.widerow.internal.entity.Precondition;
 import io.widerow.maintenance.Maintenance;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +138,7 @@ public final class IndexedTable<T> implements AutoCloseable {
    * @return a stage of how many were saved
    */
   public CompletionStage<Long> saveAllAsync(Iterable<? extends T> entities) {
-    return CompletableFuture.supplyAsync(() -> saveAll(entities), Futures.THREADS);
+    return engine.inBulk(CompletableFuture.supplyAsync(() -> saveAll(entities), Futures.THREADS));
   }
 
   /**
@@ -166,6 +169,92 @@ public final class IndexedTable<T> implements AutoCloseable {
    */
   public CompletionStage<Void> deleteAsync(Object... key) {
     return Futures.call(() -> engine.write(Change.delete(engine.shape().key(key)), settings));
+  }
+
+  /**
+   * Saves an entity unless one has its key, as CQL's {@code IF NOT EXISTS}. It costs a {@link
+   * #save} and a round of Paxos, and is never retried. As in CQL, other writes of the same entity
+   * must be conditional too, or they may overtake it.
+   *
+   * @param entity the entity, with its whole primary key
+   * @return whether it applied, and if not the entity that has the key
+   * @throws io.widerow.error.InvalidInputException on a view {@link #withTimestamp}
+   */
+  public ConditionalResult<T> saveIfAbsent(T entity) {
+    return Futures.await(() -> saveIfAbsentAsync(entity));
+  }
+
+  /**
+   * Does {@link #saveIfAbsent} without blocking.
+   *
+   * @param entity the entity
+   * @return a stage of the result
+   */
+  public CompletionStage<ConditionalResult<T>> saveIfAbsentAsync(T entity) {
+    return mapped(
+        Futures.call(
+            () ->
+                engine.following(
+                    shape -> engine.writeIf(saveOf(entity), Precondition.ABSENT, settings))),
+        result -> ConditionalResult.of(result, mapping()::read));
+  }
+
+  /**
+   * Writes every mapped column if a condition holds. It costs and fails as {@link #saveIfAbsent}
+   * does.
+   *
+   * @param expected the condition
+   * @param entity the entity, with its whole primary key
+   * @return whether it applied, and if not the values that were tested
+   */
+  public ConditionalResult<EntityRow> saveIf(Expected expected, T entity) {
+    return Futures.await(() -> saveIfAsync(expected, entity));
+  }
+
+  /**
+   * Does {@link #saveIf} without blocking.
+   *
+   * @param expected the condition
+   * @param entity the entity
+   * @return a stage of the result
+   */
+  public CompletionStage<ConditionalResult<EntityRow>> saveIfAsync(Expected expected, T entity) {
+    return Futures.call(
+        () -> engine.following(shape -> expected.write(engine, shape, saveOf(entity), settings)));
+  }
+
+  /**
+   * Deletes an entity if a condition holds. It costs and fails as {@link #saveIfAbsent} does.
+   *
+   * @param expected the condition
+   * @param key the entity's key
+   * @return whether it applied, and if not the values that were tested
+   */
+  public ConditionalResult<EntityRow> deleteIf(Expected expected, Object... key) {
+    return Futures.await(() -> deleteIfAsync(expected, key));
+  }
+
+  /**
+   * Does {@link #deleteIf} without blocking.
+   *
+   * @param expected the condition
+   * @param key the entity's key
+   * @return a stage of the result
+   */
+  public CompletionStage<ConditionalResult<EntityRow>> deleteIfAsync(
+      Expected expected, Object... key) {
+    return Futures.call(
+        () ->
+            engine.following(
+                shape -> expected.write(engine, shape, Change.delete(shape.key(key)), settings)));
+  }
+
+  /**
+   * {@return an empty batch of writes that land atomically, which writes nothing until it is
+   * executed}
+   */
+  public Batch<T> batch() {
+    return new Batch<>(engine, settings, this::saveOf);
   }
 
   /**
@@ -250,10 +339,14 @@ public final class IndexedTable<T> implements AutoCloseable {
    * @return a stage of the entity, or of empty
    */
   public CompletionStage<Optional<T>> getAsync(Object... key) {
-    // A mapper of the application's may block, which a driver thread must not.
+    return mapped(read(key), this::entityOf);
+  }
+
+  /** A mapper of the application's may block, which a driver thread must not. */
+  private <A, B> CompletionStage<B> mapped(CompletableFuture<A> stored, Function<A, B> reader) {
     return mapping.callsApplication()
-        ? read(key).thenApplyAsync(this::entityOf, Futures.THREADS)
-        : read(key).thenApply(this::entityOf);
+        ? stored.thenApplyAsync(reader, Futures.THREADS)
+        : stored.thenApply(reader);
   }
 
   private CompletableFuture<EntityState> read(Object[] key) {

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.engine.Engine;
@@ -135,20 +136,41 @@ public final class Update {
    * @return a stage that completes when queries see the write
    */
   public CompletionStage<Void> executeAsync() {
-    return Futures.call(
-        () -> {
-          if (edits.isEmpty()) {
-            throw new InvalidInputException("The update sets no column");
-          }
-          List<Change.Edit> ordered =
-              edits.stream()
-                  .sorted(
-                      Comparator.comparing((Change.Edit edit) -> edit.column().position())
-                          .thenComparing(Change.Edit::operation))
-                  .toList();
-          return engine.write(
-              new Change(Change.Kind.UPDATE, key, ordered, settings.ttlOn(shape)), settings);
-        });
+    return Futures.call(() -> engine.write(toChange(), settings));
+  }
+
+  /**
+   * Writes the changes if a condition holds. It costs and fails as {@link
+   * IndexedTable#saveIfAbsent} does.
+   *
+   * @param expected the condition
+   * @return whether it applied, and if not the values that were tested
+   */
+  public ConditionalResult<EntityRow> executeIf(Expected expected) {
+    return Futures.await(() -> executeIfAsync(expected));
+  }
+
+  /**
+   * Does {@link #executeIf} without blocking.
+   *
+   * @param expected the condition
+   * @return a stage of the result
+   */
+  public CompletionStage<ConditionalResult<EntityRow>> executeIfAsync(Expected expected) {
+    return Futures.call(() -> expected.write(engine, shape, toChange(), settings));
+  }
+
+  Change toChange() {
+    if (edits.isEmpty()) {
+      throw new InvalidInputException("The update sets no column");
+    }
+    List<Change.Edit> ordered =
+        edits.stream()
+            .sorted(
+                Comparator.comparing((Change.Edit edit) -> edit.column().position())
+                    .thenComparing(Change.Edit::operation))
+            .toList();
+    return new Change(Change.Kind.UPDATE, key, ordered, settings.ttlOn(shape));
   }
 
   private Column collection(String name) {

@@ -9,7 +9,6 @@ import io.widerow.internal.store.RetryingStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
 /**
  * Finds out whether the cluster accepts a TTL, before a write leaves a claim or an index row that
@@ -27,21 +26,20 @@ public final class TtlLimit {
     this.requests = requests;
   }
 
-  /** Starts {@code write} at once, or after one request if the TTL may be too long. */
-  public CompletableFuture<Void> checking(int ttl, Supplier<CompletableFuture<Void>> write) {
+  /** Fails if the cluster refuses the TTL. Sends a request only if it may be too long. */
+  public CompletableFuture<Void> check(int ttl) {
     long expiry =
         ttl == 0 || passesOldLimit ? 0 : requests.environment().nowMicros() / 1_000_000 + ttl;
     if (expiry < OLD_LIMIT - CLOCK_SKEW) {
-      return write.get();
+      return Futures.done();
     }
     return RetryingStore.retrying(requests.environment(), () -> probe(ttl))
         .exceptionallyCompose(failure -> failedFuture(explained(failure, ttl)))
-        .thenCompose(
+        .thenAccept(
             accepted -> {
               if (expiry > OLD_LIMIT + CLOCK_SKEW) {
                 passesOldLimit = true;
               }
-              return write.get();
             });
   }
 
@@ -49,8 +47,8 @@ public final class TtlLimit {
   private CompletableFuture<Void> probe(int ttl) {
     String cql =
         "UPDATE "
-            + requests.qualified(HelperTable.STATE.name())
-            + " USING TTL ? SET value = '' WHERE table_name IN () AND topic = '' AND item = ''";
+            + requests.qualified(HelperTable.CATALOG.name())
+            + " USING TTL ? SET name = '' WHERE table_name IN () AND index_id = 0";
     return requests
         .write(Request.CATALOG, List.of(requests.call(cql, ttl)))
         .thenAccept(result -> {});

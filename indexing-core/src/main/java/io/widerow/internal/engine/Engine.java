@@ -1,7 +1,14 @@
 package io.widerow.internal.engine;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener.Operation;
+import io.widerow.error.InvalidInputException;
+import io.widerow.error.RequestFailedException;
+import io.widerow.error.WriteFailedException;
+import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.InFlightTracker;
 import io.widerow.internal.async.Operations;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.TtlLimit;
@@ -9,8 +16,10 @@ import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
+import io.widerow.internal.entity.Precondition;
 import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.maintenance.TableMaintenance;
 import io.widerow.internal.read.Finder;
 import io.widerow.internal.write.Timestamps;
@@ -20,6 +29,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The reads and writes of one open entity table, in the library's own types. */
@@ -35,6 +45,8 @@ public final class Engine implements QuerySource {
   private final Finder finder;
   private final TableMaintenance maintenance;
   private final Shutdown shutdown;
+  private final InFlightTracker checkedWrites = new InFlightTracker();
+  private final InFlightTracker bulkWrites = new InFlightTracker();
 
   Engine(
       ShapeSource shape,
@@ -61,29 +73,82 @@ public final class Engine implements QuerySource {
   }
 
   public CompletableFuture<Void> write(Change change, WriteSettings settings) {
-    return write(settings.ttl() == null ? change.withDefaultTtl() : change, timestampFor(settings));
+    return write(settings.appliedTo(change), timestampFor(settings));
   }
 
-  /**
-   * Admits a write and hands it to the {@link Writer}. The two checks on the way usually send
-   * nothing: one is for a unique index that awaits its upgrade, and one for a TTL that ends after
-   * January 2038.
-   */
   private CompletableFuture<Void> write(Change change, long timestamp) {
+    return admit(List.of(change), timestamp, () -> writer.write(change, timestamp));
+  }
+
+  /** Writes the changes atomically, at one timestamp. */
+  public CompletableFuture<Void> writeAll(List<Change> changes, WriteSettings settings) {
+    operations.checkWritable();
+    List<Change> sent = changes.stream().map(settings::appliedTo).toList();
+    long timestamp = timestampFor(settings);
+    return sent.isEmpty()
+        ? Futures.done()
+        : admit(sent, timestamp, () -> writer.writeAll(sent, timestamp));
+  }
+
+  public CompletableFuture<WriteResult> writeIf(
+      Change change, Precondition condition, WriteSettings settings) {
+    if (settings.timestamp() != null) {
+      throw new InvalidInputException(
+          "Cassandra chooses the timestamp of a conditional write; call it without withTimestamp");
+    }
+    long now = timestamps.getAsLong();
+    return admit(
+        List.of(change), now, () -> writer.writeIf(settings.appliedTo(change), condition, now));
+  }
+
+  /** Every write passes through here. It is reported as the operation of its first change. */
+  private <T> CompletableFuture<T> admit(
+      List<Change> changes, long timestamp, Supplier<CompletableFuture<T>> write) {
     Operation operation =
-        switch (change.kind()) {
+        switch (changes.get(0).kind()) {
           case SAVE -> Operation.SAVE;
           case UPDATE -> Operation.UPDATE;
           case DELETE -> Operation.DELETE;
         };
-    return operations.write(
-        operation,
-        change.bytes(),
-        () ->
-            outdatedUnique.before(
-                List.of(change),
-                timestamp,
-                () -> ttlLimit.checking(change.ttl(), () -> writer.write(change, timestamp))));
+    long bytes = 0;
+    for (Change change : changes) {
+      bytes += change.bytes();
+    }
+    return operations.write(operation, bytes, () -> afterChecks(changes, timestamp, write));
+  }
+
+  /**
+   * The two checks usually send nothing: one is for a unique index that awaits its upgrade, and one
+   * for a TTL that ends after January 2038.
+   */
+  private <T> CompletableFuture<T> afterChecks(
+      List<Change> changes, long timestamp, Supplier<CompletableFuture<T>> write) {
+    int ttl = 0;
+    for (Change change : changes) {
+      ttl = Math.max(ttl, change.ttl());
+    }
+    CompletableFuture<Void> checked =
+        ttlLimit.check(ttl).thenCompose(done -> outdatedUnique.check(changes));
+    if (checked.isDone() && !checked.isCompletedExceptionally()) {
+      return write.get();
+    }
+    CompletableFuture<T> written =
+        checked
+            .exceptionallyCompose(
+                failure ->
+                    failedFuture(
+                        Futures.cause(failure) instanceof RequestFailedException cause
+                            ? new WriteFailedException(false, timestamp, cause)
+                            : failure))
+            .thenCompose(done -> write.get());
+    checkedWrites.add(written);
+    return written;
+  }
+
+  /** Makes {@link #close} wait for a call that will start more writes. */
+  public <T> CompletableFuture<T> inBulk(CompletableFuture<T> call) {
+    bulkWrites.add(call);
+    return call;
   }
 
   /** All deletes have one timestamp, as the one CQL statement would. Gives how many there were. */
@@ -91,14 +156,15 @@ public final class Engine implements QuerySource {
       List<Object> keyPrefix, @Nullable Object from, @Nullable Object to, WriteSettings settings) {
     operations.checkWritable();
     long timestamp = timestampFor(settings);
-    return RangeDelete.run(
-        requests,
-        shape(),
-        keyPrefix,
-        from,
-        to,
-        timestamp,
-        key -> write(Change.delete(key), timestamp));
+    return inBulk(
+        RangeDelete.run(
+            requests,
+            shape(),
+            keyPrefix,
+            from,
+            to,
+            timestamp,
+            key -> write(Change.delete(key), timestamp)));
   }
 
   private long timestampFor(WriteSettings settings) {
@@ -126,11 +192,11 @@ public final class Engine implements QuerySource {
   }
 
   public CompletableFuture<Void> flush() {
-    return outdatedUnique.flush();
+    return checkedWrites.whenFinished().thenCompose(done -> writer.flush());
   }
 
   public void close() {
-    shutdown.run(this::flush);
+    shutdown.run(bulkWrites.whenFinished(), this::flush);
   }
 
   @Override

@@ -1,16 +1,12 @@
 package io.widerow.internal.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Iterables;
 import io.widerow.error.IndexNotReadyException;
-import io.widerow.error.RequestFailedException;
 import io.widerow.error.UniqueViolationException;
-import io.widerow.error.WriteFailedException;
 import io.widerow.index.IndexState;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.async.InFlightTracker;
 import io.widerow.internal.async.Limiter;
 import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.cql.ClaimScan;
@@ -33,7 +29,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -53,7 +48,7 @@ final class OutdatedUniqueCheck {
   private final Requests requests;
   private final Writer writer;
   private final Limiter scans = new Limiter(4, Integer.MAX_VALUE);
-  private final InFlightTracker writes = new InFlightTracker();
+
   // No index becomes outdated under an open table: a later upgrade stops this client.
   private volatile boolean needed;
   private volatile boolean tooLargeToScan;
@@ -67,32 +62,9 @@ final class OutdatedUniqueCheck {
             .anyMatch(entry -> entry.isOutdated() && entry.definition().isUnique());
   }
 
-  /** Starts {@code write} unless an older entity holds a value of {@code changes}. */
-  <T> CompletableFuture<T> before(
-      List<Change> changes, long timestamp, Supplier<CompletableFuture<T>> write) {
-    if (!needed) {
-      return write.get();
-    }
-    CompletableFuture<T> written =
-        views
-            .current()
-            .thenCompose(view -> check(view, changes))
-            .exceptionallyCompose(
-                failure ->
-                    failedFuture(
-                        Futures.cause(failure) instanceof RequestFailedException cause
-                            ? new WriteFailedException(false, timestamp, cause)
-                            : failure))
-            .thenCompose(done -> write.get());
-    writes.add(written);
-    return written;
-  }
-
-  /**
-   * Waits for the writes started so far, also those still being checked, and for their clean-up.
-   */
-  CompletableFuture<Void> flush() {
-    return writes.whenFinished().thenCompose(done -> writer.flush());
+  /** Fails if an older entity holds a unique value of {@code changes}. */
+  CompletableFuture<Void> check(List<Change> changes) {
+    return needed ? views.current().thenCompose(view -> check(view, changes)) : Futures.done();
   }
 
   private CompletableFuture<Void> check(IndexSet view, List<Change> changes) {

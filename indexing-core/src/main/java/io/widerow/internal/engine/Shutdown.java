@@ -20,9 +20,11 @@ record Shutdown(String table, CqlSession session, Operations operations, Lease l
   private static final Duration POLL = Duration.ofMillis(500);
   private static final Duration MAX_RELEASE_WAIT = Duration.ofSeconds(2);
 
-  void run(Supplier<CompletableFuture<Void>> flush) {
+  void run(CompletableFuture<Void> bulkWrites, Supplier<CompletableFuture<Void>> flush) {
+    // First, since they could start no more of their writes on a closed table.
+    boolean drained = drain(bulkWrites);
     operations.close();
-    if (drain(flush.get())) {
+    if (drained && drain(flush.get())) {
       completesWithin(lease.release(), MAX_RELEASE_WAIT);
       return;
     }

@@ -20,6 +20,7 @@ import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.WideRowCatalog;
 import io.widerow.internal.cql.HelperTable;
+import io.widerow.internal.cql.TtlLimit;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
@@ -64,6 +65,7 @@ public final class WideRowTable implements QuerySource {
   private final Finder finder;
   private final Operations operations;
   private final Limiter writes;
+  private final TtlLimit ttlLimit;
 
   /** Creates or validates the table. Blocks. */
   public WideRowTable(
@@ -106,6 +108,7 @@ public final class WideRowTable implements QuerySource {
         completedFuture(new IndexSet(shape, List.of(index), listing.cursorKeys(), 0));
     finder = new Finder(store, () -> fixed, StaleRows.IGNORED, wiring.options.listener());
     operations = new Operations(shape.toString(), wiring.options, true);
+    ttlLimit = new TtlLimit(wiring.requests);
     writes = new Limiter(options.maxUnsweptWrites(), options.maxWaitingOperations());
   }
 
@@ -140,6 +143,7 @@ public final class WideRowTable implements QuerySource {
     return write(
         Operation.SAVE,
         change.bytes(),
+        ttl,
         timestamp,
         index.placement().isBucketed()
             ? List.of(new Mutation.PutRow(index.directoryRow(key), timestamp, 0))
@@ -151,6 +155,7 @@ public final class WideRowTable implements QuerySource {
     long timestamp = timestamps.getAsLong();
     return write(
         Operation.DELETE,
+        0,
         0,
         timestamp,
         List.of(),
@@ -165,7 +170,12 @@ public final class WideRowTable implements QuerySource {
   }
 
   private CompletableFuture<Void> write(
-      Operation operation, long bytes, long timestamp, List<Mutation> before, Mutation mutation) {
+      Operation operation,
+      long bytes,
+      int ttl,
+      long timestamp,
+      List<Mutation> before,
+      Mutation mutation) {
     Supplier<CompletableFuture<Void>> send =
         () ->
             store
@@ -179,7 +189,10 @@ public final class WideRowTable implements QuerySource {
                                     failure, RequestFailedException.Reason.UNKNOWN_OUTCOME),
                                 timestamp,
                                 Futures.cause(failure))));
-    return operations.write(operation, bytes, () -> writes.run(1 + bytes / 4096, send));
+    return operations.write(
+        operation,
+        bytes,
+        () -> ttlLimit.check(ttl).thenCompose(done -> writes.run(1 + bytes / 4096, send)));
   }
 
   private Cells cells(String row, Object member) {

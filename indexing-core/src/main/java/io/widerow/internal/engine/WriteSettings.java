@@ -1,6 +1,7 @@
 package io.widerow.internal.engine;
 
 import io.widerow.error.InvalidInputException;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ public record WriteSettings(@Nullable Integer ttl, @Nullable Long timestamp) {
 
   public WriteSettings withTimestamp(long micros) {
     return new WriteSettings(ttl, micros);
+  }
+
+  /** Without a TTL of the caller's none is sent, so the table's default applies as in plain CQL. */
+  Change appliedTo(Change change) {
+    return ttl == null ? change.withDefaultTtl() : change;
   }
 
   public int ttlOn(TableShape shape) {

@@ -20,6 +20,7 @@ import io.widerow.it.support.TestKeyspace;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -180,6 +181,21 @@ class OverloadIT {
           .contains("SELEC")
           .doesNotContain("Atlantis");
     }
+  }
+
+  @Test
+  void closeWaitsForBulkCallsThatHaveNotStartedAllTheirWrites() {
+    tables.create("id int, age int, name text, city text, PRIMARY KEY (city, id)");
+    IndexedTable<User> saving = tables.open(User.class, User.BY_NAME);
+    CompletionStage<Long> saved = saving.saveAllAsync(User.many(1500, "Oslo").toList());
+    saving.close();
+    IndexedTable<User> deleting = tables.open(User.class);
+    CompletionStage<Long> deleted = deleting.deletePartitionAsync("Oslo");
+    deleting.close();
+    tables.skipCheck();
+
+    assertThat(saved).isCompletedWithValue(1500L);
+    assertThat(deleted).isCompletedWithValue(1500L);
   }
 
   @Test
