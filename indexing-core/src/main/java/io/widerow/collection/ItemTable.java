@@ -196,13 +196,16 @@ final class ItemTable {
       condition = condition.and(Condition.where(property(part)).isNotNull());
       order.add(part.isDescending() ? property(part).descending() : property(part));
     }
-    return new Query(condition, order, query.isReversed());
+    return new Query(condition, order, query.isReversed(), query.index());
   }
 
   private static Condition onProperties(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
       return new Condition.Comparison(
           property(comparison.subject()), true, comparison.operator(), comparison.values());
+    }
+    if (condition instanceof Condition.Not not) {
+      return Condition.not(onProperties(not.negated()));
     }
     Condition.Group group = (Condition.Group) condition;
     return new Condition.Group(

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.collect.Lists;
+import com.google.common.geometry.S2LatLng;
 import io.widerow.Widerow;
 import io.widerow.entity.EntityRow;
 import io.widerow.index.Index;
@@ -31,6 +32,7 @@ public final class Comparison {
   /** The most rows that a sample may have. */
   public static final int MAX_SAMPLE = 1_000_000;
 
+  private static final int LOOKED_UP_METRES = 1000;
   private static final int LOOKED_UP_VALUES = 1000;
 
   /** A named query, whose variants may depend on the sample. */
@@ -119,7 +121,8 @@ public final class Comparison {
 
   /**
    * Adds a query for equality on a key part, such as a text that ignores case, or an element of a
-   * collection. The values are those of random rows of the sample.
+   * collection. The values are those of random rows of the sample. Substrings are searched for a
+   * whole text, and points within a kilometre.
    *
    * @param part what to look up
    * @param limit the most rows in an answer, from 1 to {@link #MAX_SAMPLE}
@@ -140,6 +143,11 @@ public final class Comparison {
 
   /** A plain column is named as such, so that its index decides whether case matters. */
   private static Condition equalTo(KeyPart part, Object value) {
+    if (value instanceof S2LatLng place) {
+      return where(part).within(place.latDegrees(), place.lngDegrees(), LOOKED_UP_METRES);
+    } else if (part.selector() == KeyPart.Selector.SUBSTRINGS) {
+      return where(part).containsText((String) value);
+    }
     return (part.equals(KeyPart.asc(part.path())) ? where(part.path()) : where(part)).is(value);
   }
 

@@ -23,8 +23,10 @@ final class HandKeptStrategy<T> extends IndexStrategy<T> {
   HandKeptStrategy(StrategyFactory<T> factory, String table) {
     super(factory, table);
     for (Index index : factory.indexes) {
-      LookupTable lookup = new LookupTable(factory, cql, table + "_" + lookups.size(), index);
-      lookups.put(lookup.shape(), lookup);
+      if (factory.keyOf(index).stream().noneMatch(part -> part.isPoint() || part.isSubstrings())) {
+        LookupTable lookup = new LookupTable(factory, cql, table + "_" + lookups.size(), index);
+        lookups.put(lookup.shape(), lookup);
+      }
     }
     byKey =
         cql.statement(

@@ -209,14 +209,18 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
     return selects.computeIfAbsent(text, cql::statement);
   }
 
-  /** If the server cannot give the order, every match is fetched and the client keeps the best. */
+  /**
+   * If the server cannot give the order or the exact matches, every match is fetched and the client
+   * keeps the best.
+   */
   final PreparedQuery<T> prepared(
       Select select, Search search, Function<BoundStatement, CompletionStage<List<T>>> fetch) {
     boolean sorts = !search.order().isEmpty() && !select.isOrdered();
+    boolean needsClient = sorts || !select.isExact();
     PreparedStatement statement =
-        select(select.cql(sorts ? OptionalInt.empty() : OptionalInt.of(search.limit())));
+        select(select.cql(needsClient ? OptionalInt.empty() : OptionalInt.of(search.limit())));
     Object[] values = select.values();
-    if (!sorts) {
+    if (!needsClient) {
       return new PreparedQuery<>(() -> fetch.apply(statement.bind(values)), "");
     }
     Comparator<T> order = search.comparator(model);
@@ -224,8 +228,12 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
         () ->
             fetch
                 .apply(statement.bind(values))
-                .thenApply(rows -> rows.stream().collect(Comparators.least(search.limit(), order))),
-        "sorted by the client");
+                .thenApply(
+                    rows ->
+                        rows.stream()
+                            .filter(row -> select.isExact() || search.matches(model.cells(row)))
+                            .collect(Comparators.least(search.limit(), order))),
+        sorts ? "sorted by the client" : "filtered by the client");
   }
 
   final CompletionStage<List<T>> entities(BoundStatement statement) {

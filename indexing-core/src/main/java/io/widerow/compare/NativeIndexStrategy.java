@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class NativeIndexStrategy<T> extends IndexStrategy<T> {
   private final Contender kind;
   private final List<ResolvedPart> indexed = new ArrayList<>();
-  private String refusal = "it cannot index fields of UDTs, or words";
+  private String refusal = "it cannot index fields of UDTs, words or substrings";
 
   NativeIndexStrategy(
       StrategyFactory<T> factory, String table, Contender kind, List<Search> searches) {
@@ -28,13 +28,20 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
     Stream.concat(
             factory.indexes.stream().map(index -> factory.keyOf(index).get(0)),
             searches.stream().flatMap(Search::subjects))
+        .flatMap(this::columnsOf)
         .filter(
             subject ->
-                subject.fields().isEmpty() && subject.part().selector() != KeyPart.Selector.WORDS)
+                subject.fields().isEmpty()
+                    && subject.part().selector() != KeyPart.Selector.WORDS
+                    && (kind == Contender.SASI || !subject.isSubstrings()))
         .forEachOrdered(subject -> index(factory.scratch, subject));
     if (indexed.isEmpty()) {
       throw new UnsupportedByContenderException(refusal);
     }
+  }
+
+  private Stream<ResolvedPart> columnsOf(ResolvedPart subject) {
+    return subject.isPoint() ? subject.coordinates(schema).stream() : Stream.of(subject);
   }
 
   private void index(ScratchKeyspace scratch, ResolvedPart subject) {
@@ -54,7 +61,7 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
               + " ("
               + target(subject)
               + ")"
-              + implementation(subject.part().ignoresCase()));
+              + implementation(subject));
       indexed.add(subject);
     } catch (QueryValidationException e) {
       refusal = String.valueOf(e.getMessage());
@@ -76,16 +83,18 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
     };
   }
 
-  private String implementation(boolean ignoresCase) {
+  private String implementation(ResolvedPart subject) {
+    boolean ignoresCase = subject.part().ignoresCase();
     return switch (kind) {
       case SAI ->
           " USING 'StorageAttachedIndex'"
               + (ignoresCase ? " WITH OPTIONS = {'case_sensitive': 'false'}" : "");
       case SASI ->
-          " USING 'org.apache.cassandra.index.sasi.SASIIndex'"
+          " USING 'org.apache.cassandra.index.sasi.SASIIndex' WITH OPTIONS = {'mode': '"
+              + (subject.isSubstrings() ? "CONTAINS'" : "PREFIX'")
               + (ignoresCase
-                  ? " WITH OPTIONS = {'case_sensitive': 'false', 'analyzer_class': 'org.apache.cassandra.index.sasi.analyzer.NonTokenizingAnalyzer'}"
-                  : "");
+                  ? ", 'case_sensitive': 'false', 'analyzer_class': 'org.apache.cassandra.index.sasi.analyzer.NonTokenizingAnalyzer'}"
+                  : "}");
       default -> "";
     };
   }
@@ -94,7 +103,7 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
   PreparedQuery<T> prepare(Search search) {
     Select select = new Select(schema.selection(), qualified);
     for (Term term : search.conjunction()) {
-      if (kind == Contender.SASI && term.operator() == Operator.STARTS_WITH && serves(term)) {
+      if (isLike(term) && serves(term)) {
         select.like(term);
       } else {
         select.restrictEntity(term, kind != Contender.LEGACY_INDEX && serves(term));
@@ -115,13 +124,17 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
     return prepared(select, search, this::entities);
   }
 
+  private static boolean isLike(Term term) {
+    return term.operator() == Operator.STARTS_WITH || term.subject().isSubstrings();
+  }
+
   private boolean serves(Term term) {
-    if (indexed.stream().noneMatch(term.subject()::isSameAs)) {
+    if (columnsOf(term.subject()).anyMatch(part -> indexed.stream().noneMatch(part::isSameAs))) {
       return false;
     } else if (term.isEquality()) {
       return term.values().size() == 1;
-    } else if (term.operator() == Operator.STARTS_WITH) {
-      return kind == Contender.SASI;
+    } else if (isLike(term)) {
+      return kind == Contender.SASI && !term.subject().part().ignoresAccents();
     }
     return kind != Contender.LEGACY_INDEX
         && term.values().stream().noneMatch(String.class::isInstance);

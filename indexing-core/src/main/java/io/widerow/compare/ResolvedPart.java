@@ -1,8 +1,11 @@
 package io.widerow.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.data.UdtValue;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.TupleType;
+import com.google.common.geometry.S2LatLng;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.index.ColumnPath;
@@ -13,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +50,26 @@ record ResolvedPart(KeyPart part, ColumnPath path) {
     return path.isWholeColumn();
   }
 
+  boolean isPoint() {
+    return part.selector() == Selector.POINT;
+  }
+
+  boolean isSubstrings() {
+    return part.selector() == Selector.SUBSTRINGS;
+  }
+
+  /** Substrings are searched in the one text. */
+  boolean hasOneValue() {
+    return part.selector() == Selector.VALUE || isPoint() || isSubstrings();
+  }
+
+  /** A point's latitude and longitude, each as a part of its own. */
+  List<ResolvedPart> coordinates(Schema schema) {
+    return Stream.of(part.path(), requireNonNull(part.property()))
+        .map(coordinate -> of(schema, KeyPart.asc(coordinate)))
+        .toList();
+  }
+
   boolean folds() {
     return part.ignoresCase() || part.ignoresAccents();
   }
@@ -68,13 +92,17 @@ record ResolvedPart(KeyPart part, ColumnPath path) {
 
   /** Folded, and without nulls. */
   List<Object> valuesIn(Function<String, @Nullable Object> row) {
-    Object value = row.apply(column());
-    for (int field : fields()) {
-      value = value instanceof UdtValue udt && !udt.isNull(field) ? udt.getObject(field) : null;
-    }
+    Object value = valueAt(path, row);
     if (value == null) {
       return List.of();
-    } else if (part.selector() == Selector.VALUE) {
+    } else if (isPoint()) {
+      double latitude = ((Number) value).doubleValue();
+      return valueAt(requireNonNull(path.longitude()), row) instanceof Number longitude
+              && Math.abs(latitude) <= 90
+              && Double.isFinite(longitude.doubleValue())
+          ? List.of(S2LatLng.fromDegrees(latitude, longitude.doubleValue()).normalized())
+          : List.of();
+    } else if (hasOneValue()) {
       return List.of(fold(value));
     }
     Collection<?> many =
@@ -89,6 +117,14 @@ record ResolvedPart(KeyPart part, ColumnPath path) {
           default -> value instanceof Map<?, ?> map ? map.values() : (Collection<?>) value;
         };
     return many.stream().map(this::fold).distinct().toList();
+  }
+
+  private static @Nullable Object valueAt(ColumnPath path, Function<String, @Nullable Object> row) {
+    Object value = row.apply(path.column().name());
+    for (int field : path.udtFields()) {
+      value = value instanceof UdtValue udt && !udt.isNull(field) ? udt.getObject(field) : null;
+    }
+    return value;
   }
 
   Object fold(Object value) {

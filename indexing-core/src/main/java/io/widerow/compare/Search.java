@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.query.Condition;
+import io.widerow.query.Operator;
 import io.widerow.query.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +24,7 @@ final class Search {
   private final Predicate<Function<String, @Nullable Object>> test;
   private final List<ResolvedPart> order;
   private boolean hasOr;
+  private boolean hasNot;
 
   Search(Schema schema, List<Index> indexes, Query query, int limit) {
     this.schema = schema;
@@ -39,16 +41,24 @@ final class Search {
 
   private Predicate<Function<String, @Nullable Object>> compile(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
-      ResolvedPart subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
-      Term term = Term.of(schema, subject, comparison.operator(), comparison.values());
-      terms.add(term);
-      return term::matches;
+      hasNot |= comparison.operator() == Operator.NOT_IN;
+      return term(comparison)::matches;
+    } else if (condition instanceof Condition.Not not) {
+      hasNot = true;
+      return term(not.negated())::fails;
     }
     Condition.Group group = (Condition.Group) condition;
     hasOr |= !group.needsAll();
     return group.members().stream()
         .map(this::compile)
         .reduce(row -> group.needsAll(), group.needsAll() ? Predicate::and : Predicate::or);
+  }
+
+  private Term term(Condition.Comparison comparison) {
+    ResolvedPart subject = subject(KeyPart.of(comparison.subject()), comparison.statesFolding());
+    Term term = Term.of(schema, subject, comparison.operator(), comparison.values());
+    terms.add(term);
+    return term;
   }
 
   /** Unless the query says otherwise, text is folded as the first index on it folds it. */
@@ -61,7 +71,11 @@ final class Search {
                 .flatMap(index -> index.parts().stream())
                 .filter(indexed -> ResolvedPart.of(schema, indexed).selectsAs(asked))
                 .findFirst()
-                .orElse(part);
+                .orElseGet(
+                    () ->
+                        asked.isSubstrings()
+                            ? subject(KeyPart.text(part.path()), false).part()
+                            : part);
     return ResolvedPart.of(
         schema,
         new KeyPart(
@@ -69,8 +83,8 @@ final class Search {
             part.selector(),
             folding.ignoresCase(),
             folding.ignoresAccents(),
-            part.isDescending() != query.isReversed(),
-            null));
+            !asked.isPoint() && part.isDescending() != query.isReversed(),
+            part.property()));
   }
 
   Query query() {
@@ -93,6 +107,8 @@ final class Search {
   List<Term> conjunction() {
     if (hasOr) {
       throw new UnsupportedByContenderException("CQL has no OR");
+    } else if (hasNot) {
+      throw new UnsupportedByContenderException("CQL has no negation");
     }
     return terms;
   }
@@ -104,6 +120,17 @@ final class Search {
   /** All rows tie if the query asks for no order. */
   <T> Comparator<T> comparator(RowModel<T> model) {
     Comparator<T> all = Comparator.comparingInt(row -> 0);
+    for (Term term : terms) {
+      if (term.operator() == Operator.NEAREST_TO) {
+        // In millimetres, since two formulas may round distances that are equal apart.
+        all =
+            Comparator.comparingLong(
+                row ->
+                    Math.round(
+                        1000 * term.metresTo(term.subject().valuesIn(model.cells(row)).get(0))));
+        return query.isReversed() ? all.reversed() : all;
+      }
+    }
     for (ResolvedPart subject : order) {
       Comparator<T> one =
           (left, right) ->

@@ -2,11 +2,16 @@ package io.widerow.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.google.common.geometry.S2LatLngRect;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.entity.Names;
+import io.widerow.internal.index.ColumnPath;
+import io.widerow.query.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** Builds one SELECT, with every value bound. */
 final class Select {
@@ -18,6 +23,7 @@ final class Select {
   private final List<Object> values = new ArrayList<>();
   private String order = "";
   private boolean ordered;
+  private boolean isExact = true;
 
   Select(String selection, String table) {
     from = "SELECT " + selection + " FROM " + table;
@@ -42,6 +48,7 @@ final class Select {
           relate(name + " >= ? AND " + name + " < ?", prefix(term), prefix(term) + LAST_CHARACTER);
       case IS_NULL, IS_NOT_NULL ->
           throw new UnsupportedByContenderException("CQL cannot test for null");
+      default -> throw new UnsupportedByContenderException("CQL has no such comparison");
     }
   }
 
@@ -53,6 +60,10 @@ final class Select {
       throw new UnsupportedByContenderException("CQL cannot restrict a field of a UDT");
     } else if (subject.part().selector() == KeyPart.Selector.WORDS) {
       throw new UnsupportedByContenderException("it does not search words");
+    } else if (subject.isSubstrings()) {
+      throw new UnsupportedByContenderException("it does not search within a text");
+    } else if (subject.isPoint()) {
+      restrictPoint(term);
     } else if (subject.part().ignoresAccents() || (subject.part().ignoresCase() && !foldsCase)) {
       throw new UnsupportedByContenderException(
           "it cannot ignore " + (subject.part().ignoresAccents() ? "accents" : "case"));
@@ -75,8 +86,44 @@ final class Select {
     }
   }
 
+  /** CQL has only ranges, so the client has to cut a circle out of its box. */
+  private void restrictPoint(Term term) {
+    ColumnPath latitude = term.subject().path();
+    ColumnPath longitude = requireNonNull(latitude.longitude());
+    if (term.operator() != Operator.WITHIN && term.operator() != Operator.WITHIN_BOX) {
+      throw new UnsupportedByContenderException("CQL finds places only in a box");
+    } else if (!Stream.of(latitude, longitude)
+        .allMatch(path -> path.column().type().equals(DataTypes.DOUBLE))) {
+      throw new UnsupportedByContenderException(
+          "coordinates are compared only as columns of doubles");
+    }
+    S2LatLngRect box = term.bounds();
+    isExact &= term.operator() == Operator.WITHIN_BOX && !box.lng().isInverted();
+    boolean isGiven = term.operator() == Operator.WITHIN_BOX;
+    relate(
+        "%1$s >= ? AND %1$s <= ?".formatted(latitude.column().cql()),
+        isGiven ? term.number(0) : box.latLo().degrees(),
+        isGiven ? term.number(2) : box.latHi().degrees());
+    // Across the date line the longitudes would need an OR.
+    if (!box.lng().isInverted()) {
+      relate(
+          "%1$s >= ? AND %1$s <= ?".formatted(longitude.column().cql()),
+          isGiven ? term.number(1) : box.lngLo().degrees(),
+          isGiven ? term.number(3) : box.lngHi().degrees());
+    }
+  }
+
+  /** Whether every row that it selects is a match. */
+  boolean isExact() {
+    return isExact;
+  }
+
   void like(Term term) {
-    relate(Names.quote(term.subject().column()) + " LIKE ?", prefix(term) + "%");
+    relate(
+        Names.quote(term.subject().column()) + " LIKE ?",
+        (term.operator() == Operator.STARTS_WITH ? "" : "%")
+            + prefix(term)
+            + (term.operator() == Operator.ENDS_WITH ? "" : "%"));
   }
 
   private static String prefix(Term term) {

@@ -27,6 +27,8 @@ public record Covering(Kind kind, List<String> columns) {
   /**
    * Checks and copies the columns.
    *
+   * @param kind how the columns are chosen
+   * @param columns their names if the kind is {@link Kind#COLUMNS}; otherwise empty
    * @throws IllegalArgumentException if the kind takes none
    */
   public Covering {

@@ -45,6 +45,14 @@ public record Index(
   /**
    * Checks the definition.
    *
+   * @param name its name within the table
+   * @param parts the parts of its key
+   * @param leadingParts how many of the first parts choose the partition
+   * @param layout how its rows are spread over partitions
+   * @param covering the columns that its rows carry
+   * @param condition which entities it holds; null for all
+   * @param isUnique whether two entities are kept from holding one key
+   * @param isDynamic whether it shares a table with other dynamic indexes
    * @throws IllegalArgumentException if the name, the number of parts or the layout is not allowed
    */
   public Index {
@@ -73,6 +81,17 @@ public record Index(
         layout.isBucketed()
             ? "give the part to bucket after them, with orderBy()"
             : "use byValue() with partitionBy(), and other layouts with on()");
+    for (int i = 0; i < parts.size(); i++) {
+      KeyPart.Selector selector = parts.get(i).selector();
+      if (selector == KeyPart.Selector.SUBSTRINGS || selector == KeyPart.Selector.POINT) {
+        checkArgument(
+            i >= leadingParts && !isUnique,
+            "Index %s searches %s by ranges of keys, so it cannot be unique or partitioned by that"
+                + " part; give it with on()",
+            name,
+            parts.get(i));
+      }
+    }
   }
 
   /**

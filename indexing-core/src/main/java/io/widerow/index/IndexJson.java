@@ -66,7 +66,7 @@ final class IndexJson {
       json.put("selector", text(part.selector()));
     }
     if (part.property() != null) {
-      json.put("property", part.property());
+      json.put(secondPath(part.selector()), part.property());
     }
     flag(json, "ignoreCase", part.ignoresCase());
     flag(json, "ignoreAccents", part.ignoresAccents());
@@ -80,6 +80,8 @@ final class IndexJson {
       json.set("of", write(comparison.subject()));
       return json.put("operator", text(comparison.operator()))
           .set("values", Literals.toJson(comparison.subject().path(), comparison.values()));
+    } else if (condition instanceof Condition.Not not) {
+      return json.set("not", write(not.negated()));
     }
     Condition.Group group = (Condition.Group) condition;
     ArrayNode members = json.putArray(group.needsAll() ? "and" : "or");
@@ -147,16 +149,28 @@ final class IndexJson {
     if (json.isTextual()) {
       return KeyPart.asc(json.asText());
     }
-    only(json, "path", "selector", "property", "ignoreCase", "ignoreAccents", "descending");
+    json.properties().forEach(field -> checkType(field.getKey(), field.getValue()));
     Expression.Selector selector =
         constant(Expression.Selector.class, json.path("selector").asText("value"));
+    only(
+        json,
+        "path",
+        "selector",
+        secondPath(selector),
+        "ignoreCase",
+        "ignoreAccents",
+        "descending");
     return new KeyPart(
         json.path("path").asText(),
         selector,
         json.path("ignoreCase").asBoolean(selector == Expression.Selector.WORDS),
         json.path("ignoreAccents").asBoolean(),
         json.path("descending").asBoolean(),
-        json.path("property").textValue());
+        json.path(secondPath(selector)).textValue());
+  }
+
+  private static String secondPath(Expression.Selector selector) {
+    return selector == Expression.Selector.POINT ? "longitude" : "property";
   }
 
   private static Condition readCondition(JsonNode json) {
@@ -165,6 +179,8 @@ final class IndexJson {
       return new Condition.Group(
           kind.equals("and"),
           only(json, kind).path(kind).valueStream().map(IndexJson::readCondition).toList());
+    } else if (json.has("not")) {
+      return Condition.not(readCondition(only(json, "not").path("not")));
     }
     only(json, "of", "operator", "values");
     return new Condition.Comparison(
@@ -227,7 +243,7 @@ final class IndexJson {
       case "size" -> checkArgument(value.isInt() || value.isLong(), "size must be a whole number");
       case "unique", "dynamic", "descending", "ignoreCase", "ignoreAccents" ->
           checkArgument(value.isBoolean(), "%s must be true or false", field);
-      case "name", "path", "selector", "property", "kind", "operator" ->
+      case "name", "path", "selector", "property", "longitude", "kind", "operator" ->
           checkArgument(value.isTextual(), "%s must be text in double quotes", field);
       default -> {}
     }

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param ignoresCase whether texts that differ only in case are equal
  * @param ignoresAccents whether texts that differ only in accents are equal
  * @param isDescending whether the highest value comes first
- * @param property for a condition on a document, the dotted path of a leaf; otherwise null
+ * @param property for a condition on a document, the dotted path of a leaf; for a point, the path
+ *     of its longitude; otherwise null
  */
 public record KeyPart(
     String path,
@@ -31,10 +32,21 @@ public record KeyPart(
   /**
    * Checks the path.
    *
-   * @throws IllegalArgumentException if it is empty
+   * @param path a column, or a dotted path into its UDT fields such as {@code address.city}
+   * @param selector what is taken from the value at the path
+   * @param ignoresCase whether texts that differ only in case are equal
+   * @param ignoresAccents whether texts that differ only in accents are equal
+   * @param isDescending whether the highest value comes first
+   * @param property for a condition on a document, the dotted path of a leaf; for a point, the path
+   *     of its longitude; otherwise null
+   * @throws IllegalArgumentException if it is empty, or a point is descending or lacks its
+   *     longitude
    */
   public KeyPart {
     checkArgument(!path.isEmpty(), "A key part needs a column name");
+    checkArgument(
+        selector != Selector.POINT || (property != null && !isDescending),
+        "A point needs a latitude and a longitude, and cannot be descending");
   }
 
   /**
@@ -105,6 +117,30 @@ public record KeyPart(
    */
   public static KeyPart words(String path) {
     return of(path, Selector.WORDS).ignoreCase();
+  }
+
+  /**
+   * Takes each substring of a text, for {@code containsText} and {@code endsWith}. An entity gets
+   * an index row for each character. It cannot be a {@code partitionBy} part.
+   *
+   * @param path a column, or a dotted path into its UDT fields
+   * @return the part
+   */
+  public static KeyPart substrings(String path) {
+    return of(path, Selector.SUBSTRINGS);
+  }
+
+  /**
+   * Takes a place on Earth, for {@code within}, {@code withinBox} and {@code nearestTo}. It is null
+   * unless both numbers are finite and the latitude is from -90 to 90. It may follow {@code
+   * partitionBy} parts, but cannot be one.
+   *
+   * @param latitude a numeric column or UDT field, in degrees north
+   * @param longitude a numeric column or UDT field, in degrees east
+   * @return the part
+   */
+  public static KeyPart point(String latitude, String longitude) {
+    return new KeyPart(latitude, Selector.POINT, false, false, false, requireNonNull(longitude));
   }
 
   /**
@@ -190,7 +226,11 @@ public record KeyPart(
             : isDescending ? "desc" : "asc";
     return (property == null
             ? factory + "(" + literal(path) + ")"
-            : "property(" + literal(path) + ", " + literal(property) + ")")
+            : (selector == Selector.POINT ? "point(" : "property(")
+                + literal(path)
+                + ", "
+                + literal(property)
+                + ")")
         + (ignoresCase && selector != Selector.WORDS ? ".ignoreCase()" : "")
         + (ignoresAccents ? ".ignoreAccents()" : "")
         + (isDescending && selector != Selector.VALUE ? ".descending()" : "");

@@ -47,6 +47,22 @@ public sealed interface Condition {
   }
 
   /**
+   * Negates a condition. As in SQL, a null meets neither a comparison nor its negation, apart from
+   * {@code isNull()} and {@code isNotNull()}. A comparison of elements, keys, entries or words is
+   * negated by an entity that has none that match, or none at all; no index can find those, so it
+   * is only ever a filter.
+   *
+   * @param condition the condition
+   * @return its negation
+   */
+  static Condition not(Condition condition) {
+    if (condition instanceof Group group) {
+      return new Group(!group.needsAll, group.members.stream().map(Condition::not).toList());
+    }
+    return condition instanceof Not not ? not.negated : new Not((Comparison) condition);
+  }
+
+  /**
    * Requires both conditions.
    *
    * @param other the second condition
@@ -82,6 +98,10 @@ public sealed interface Condition {
     /**
      * Checks and copies the values.
      *
+     * @param subject what is taken from an entity
+     * @param statesFolding whether the caller chose the subject's treatment of case and accents
+     * @param operator how the subject is compared
+     * @param values what it is compared with
      * @throws InvalidInputException if one is null, or there are too many or too few
      */
     public Comparison {
@@ -100,6 +120,22 @@ public sealed interface Condition {
   }
 
   /**
+   * A negation, which {@link Condition#not} has moved down to one comparison.
+   *
+   * @param negated the comparison
+   */
+  record Not(Comparison negated) implements Condition {
+    /**
+     * Checks the comparison.
+     *
+     * @param negated the comparison
+     */
+    public Not {
+      Objects.requireNonNull(negated, "negated");
+    }
+  }
+
+  /**
    * An AND or an OR.
    *
    * @param needsAll true for an AND
@@ -109,6 +145,8 @@ public sealed interface Condition {
     /**
      * Flattens nested groups of the same kind.
      *
+     * @param needsAll true for an AND
+     * @param members the conditions that are joined
      * @throws InvalidInputException if there are more than {@link #MAX_COMPARISONS} terms
      */
     public Group {

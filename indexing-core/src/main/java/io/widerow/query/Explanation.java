@@ -18,7 +18,17 @@ public record Explanation(
     boolean readsBuckets,
     boolean indexOnly,
     List<String> filters) {
-  /** Copies the lists. */
+  /**
+   * Copies the lists.
+   *
+   * @param indexes those that are scanned, and then those that may narrow the scan or take it over
+   * @param partitions index partitions to read, at one request each unless some share their
+   *     replicas
+   * @param readsBuckets whether a directory is read first, and then {@code partitions} for each
+   *     bucket
+   * @param indexOnly whether confirmed index rows need no read of their entity
+   * @param filters the columns of conditions that are tested row by row
+   */
   public Explanation {
     indexes = List.copyOf(indexes);
     filters = List.copyOf(filters);

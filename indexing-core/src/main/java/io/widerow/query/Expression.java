@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * one with the factory methods of {@code KeyPart}, such as {@code desc("age")}.
  */
 public interface Expression {
-  /** What is taken from the value at the path. All but {@link #VALUE} may give several values. */
+  /** What is taken from the value at the path. Most give several values. */
   enum Selector {
     /** The value itself. */
     VALUE,
@@ -20,7 +20,11 @@ public interface Expression {
     /** Each word of a text. */
     WORDS,
     /** Each leaf of a JSON document. */
-    PROPERTIES
+    PROPERTIES,
+    /** Each substring of a text. */
+    SUBSTRINGS,
+    /** The place on Earth that has this latitude. It is one value. */
+    POINT
   }
 
   /** {@return a column, or a dotted path into its UDT fields such as {@code address.city}} */
@@ -38,6 +42,6 @@ public interface Expression {
   /** {@return whether the highest value comes first} */
   boolean isDescending();
 
-  /** {@return the dotted path of one leaf in a document, or null} */
+  /** {@return the dotted path of one leaf in a document, the longitude of a point, or null} */
   @Nullable String property();
 }

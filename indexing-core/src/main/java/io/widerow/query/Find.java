@@ -4,6 +4,7 @@ import io.widerow.entity.EntityRow;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,15 @@ public interface Find<T> {
 
   /** {@return a copy whose results come in the opposite order, ties included} */
   Find<T> reversed();
+
+  /**
+   * Names the index to scan, instead of leaving the choice to the planner. The matches stay the
+   * same. Running the query fails if that index cannot serve it.
+   *
+   * @param index the name of an index
+   * @return a copy that uses no other index
+   */
+  Find<T> using(String index);
 
   /**
    * Caps a list, a stream or a count. A query with a limit cannot be paged.
@@ -127,7 +137,7 @@ public interface Find<T> {
    * Reads one page, and blocks until it has it.
    *
    * @param size the most results to give, from 1 to {@link Page#MAX_SIZE}
-   * @param cursor null or empty for the first page, or else the cursor of the page before
+   * @param cursor null or empty for the first page, or else either cursor of another page
    * @return the page
    * @throws io.widerow.error.InvalidCursorException if the cursor is damaged or from another query
    */
@@ -137,7 +147,7 @@ public interface Find<T> {
    * Does {@link #page} without blocking.
    *
    * @param size the most results to give, from 1 to {@link Page#MAX_SIZE}
-   * @param cursor null or empty for the first page, or else the cursor of the page before
+   * @param cursor null or empty for the first page, or else either cursor of another page
    * @return the page
    */
   CompletionStage<Page<T>> pageAsync(int size, @Nullable String cursor);
@@ -148,6 +158,15 @@ public interface Find<T> {
    * @return a stream that blocks for each batch and needs no closing
    */
   Stream<T> stream();
+
+  /**
+   * Reads results as they are demanded, and holds at most one batch of them. Each subscriber gets a
+   * run of its own, which reads nothing before the first request. Results and failures are
+   * signalled on threads of the library, where the subscriber may block.
+   *
+   * @return a publisher of the results, in order
+   */
+  Flow.Publisher<T> publisher();
 
   /**
    * Plans the query, without reading any index or entity.

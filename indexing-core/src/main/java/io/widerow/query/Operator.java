@@ -21,7 +21,19 @@ public enum Operator {
   /** Without a value. */
   IS_NULL(0),
   /** With a value. */
-  IS_NOT_NULL(0);
+  IS_NOT_NULL(0),
+  /** With a value that equals none of the values. */
+  NOT_IN(-1),
+  /** Text that contains the value. */
+  CONTAINS_TEXT(1),
+  /** Text that ends with the value. */
+  ENDS_WITH(1),
+  /** A point in a circle: its latitude, longitude and radius in metres. */
+  WITHIN(3),
+  /** A point in a box: its south, west, north and east edges. */
+  WITHIN_BOX(4),
+  /** Any point, in order of distance from a latitude and longitude. */
+  NEAREST_TO(2);
 
   private final int operands;
 

@@ -58,6 +58,38 @@ public final class Where {
   }
 
   /**
+   * Matches any other value, but not a null. An index is scanned on both sides of the value.
+   *
+   * @param value the value to leave out
+   * @return the condition
+   */
+  public Condition isNot(Object value) {
+    return compare(Operator.NOT_IN, value);
+  }
+
+  /**
+   * Matches any value but these, and not a null. An index is scanned between them.
+   *
+   * @param values the values to leave out
+   * @return the condition
+   * @throws InvalidInputException if there are more than {@link Condition#MAX_VALUES}
+   */
+  public Condition notIn(Object... values) {
+    return compare(Operator.NOT_IN, values);
+  }
+
+  /**
+   * Matches any value but these, and not a null. An index is scanned between them.
+   *
+   * @param values the values to leave out
+   * @return the condition
+   * @throws InvalidInputException if there are more than {@link Condition#MAX_VALUES}
+   */
+  public Condition notIn(Collection<?> values) {
+    return notIn(given(values).toArray());
+  }
+
+  /**
    * Matches values below a bound.
    *
    * @param bound the value to compare with
@@ -127,6 +159,65 @@ public final class Where {
    */
   public Condition startsWith(Object prefix) {
     return compare(Operator.STARTS_WITH, prefix);
+  }
+
+  /**
+   * Matches a text that has another anywhere in it. An index on {@code substrings(path)} serves it.
+   *
+   * @param text what to look for, of any length
+   * @return the condition
+   */
+  public Condition containsText(String text) {
+    return select(Selector.SUBSTRINGS).compare(Operator.CONTAINS_TEXT, given(text));
+  }
+
+  /**
+   * Matches a text by its end. An index on {@code substrings(path)} serves it.
+   *
+   * @param suffix the end, of any length
+   * @return the condition
+   */
+  public Condition endsWith(String suffix) {
+    return select(Selector.SUBSTRINGS).compare(Operator.ENDS_WITH, given(suffix));
+  }
+
+  /**
+   * Matches a {@code point} in a circle or on its edge. The Earth is taken as a sphere.
+   *
+   * @param latitude of the centre, from -90 to 90 degrees
+   * @param longitude of the centre, from -180 to 180 degrees
+   * @param metres the radius, along the surface
+   * @return the condition
+   */
+  public Condition within(double latitude, double longitude, double metres) {
+    return compare(Operator.WITHIN, latitude, longitude, metres);
+  }
+
+  /**
+   * Matches a {@code point} in a box or on its edge. The box crosses the date line if {@code west}
+   * is greater than {@code east}.
+   *
+   * @param south the lowest latitude, from -90 to 90 degrees
+   * @param west the longitude of the western edge, from -180 to 180 degrees
+   * @param north the highest latitude
+   * @param east the longitude of the eastern edge
+   * @return the condition
+   */
+  public Condition withinBox(double south, double west, double north, double east) {
+    return compare(Operator.WITHIN_BOX, south, west, north, east);
+  }
+
+  /**
+   * Matches every {@code point}, and puts the results in order of distance, nearest first. Take the
+   * nearest few with {@link Find#limit} or {@link Find#page}. Other conditions may be joined to it
+   * by AND only, and the query can have no other order.
+   *
+   * @param latitude where to measure from, from -90 to 90 degrees
+   * @param longitude where to measure from, from -180 to 180 degrees
+   * @return the condition
+   */
+  public Condition nearestTo(double latitude, double longitude) {
+    return compare(Operator.NEAREST_TO, latitude, longitude);
   }
 
   /** {@return the condition that there is no value} */

@@ -45,14 +45,10 @@ record SchemaBaseline(
     Map<String, String> parts = new TreeMap<>();
     for (Field field : index.keyFields()) {
       ColumnPath path = ColumnPath.of(shape, field.part());
-      Column column = path.column();
-      parts.put(
-          field.part().path(),
-          (column.isKey() ? column.position() : column.cql())
-              + " "
-              + path.udtFields()
-              + " "
-              + structure(path.storedType()));
+      parts.put(field.part().path(), structure(path));
+      if (path.longitude() != null) {
+        parts.put(field.part().property(), structure(path.longitude()));
+      }
     }
     Map<String, Long> columns = new TreeMap<>();
     index.inputs().forEach(column -> columns.put(column.name(), droppedAt(schema, column.name())));
@@ -74,6 +70,15 @@ record SchemaBaseline(
         .droppedAt()
         .row(schema.shape().table())
         .getOrDefault(column, NEVER_DROPPED);
+  }
+
+  private static String structure(ColumnPath path) {
+    Column column = path.column();
+    return (column.isKey() ? column.position() : column.cql())
+        + " "
+        + path.udtFields()
+        + " "
+        + structure(path.storedType());
   }
 
   /** A key holds every field of a UDT and no name, so a new field changes it and a rename not. */

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -76,6 +77,12 @@ public record PreparedFind<T>(
   public Find<T> reversed() {
     return new PreparedFind<>(
         source, translation, columns, reader, mayBlock, query.reversed(), most);
+  }
+
+  @Override
+  public Find<T> using(String index) {
+    return new PreparedFind<>(
+        source, translation, columns, reader, mayBlock, query.using(index), most);
   }
 
   @Override
@@ -165,7 +172,11 @@ public record PreparedFind<T>(
   }
 
   private Page<T> read(Page<Cells> page) {
-    return new Page<>(Lists.transform(page.items(), reader::apply), page.cursor(), page.stop());
+    return new Page<>(
+        Lists.transform(page.items(), reader::apply),
+        page.cursor(),
+        page.previousCursor(),
+        page.stop());
   }
 
   private CompletableFuture<Page<Cells>> cellsPage(int size, @Nullable String cursor) {
@@ -187,6 +198,11 @@ public record PreparedFind<T>(
     return Streams.stream(
             new ResultBatches(source, finder -> completedFuture(scan), most).iterator(true))
         .map(reader);
+  }
+
+  @Override
+  public Flow.Publisher<T> publisher() {
+    return subscriber -> new ResultSubscription<>(batches(), reader, subscriber).start();
   }
 
   private ResultBatches batches() {

@@ -96,13 +96,13 @@ public final class BoundIndex {
     this.covered = Stream.of(coveredPlaces).filter(Objects::nonNull).collect(toImmutableSet());
     this.keyInputs =
         keyFields().stream()
-            .map(Field::column)
+            .flatMap(Field::columns)
             .filter(column -> !column.isKey())
             .collect(toImmutableSet());
     this.inputs =
         Sets.union(keyInputs, Sets.filter(this.covered, column -> !column.isKey())).immutableCopy();
     this.followsExistence =
-        fields.get(0).column().isKey()
+        fields.get(0).columns().allMatch(Column::isKey)
             && (condition == null
                 || condition.terms().stream().noneMatch(BoundIndex::needsRegularValue));
     IndexRules.check(this);

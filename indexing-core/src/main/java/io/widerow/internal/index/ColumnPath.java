@@ -1,5 +1,7 @@
 package io.widerow.internal.index;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
@@ -13,12 +15,14 @@ import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.Names;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.KeyEncoding;
+import io.widerow.internal.key.Point;
 import io.widerow.internal.key.Serialized;
 import io.widerow.query.Expression;
 import io.widerow.query.Expression.Selector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +31,25 @@ import org.jspecify.annotations.Nullable;
  * @param udtFields the position of each UDT field that leads on from the column
  * @param storedType the type at the end of those fields
  * @param valueType the type of each value that the selector takes; for an entry, a tuple
+ * @param longitude for a point, whose latitude this path leads to, the other coordinate
  */
 public record ColumnPath(
     Column column,
     List<Integer> udtFields,
     Selector selector,
     DataType storedType,
-    DataType valueType) {
+    DataType valueType,
+    @Nullable ColumnPath longitude) {
   public static ColumnPath of(TableShape shape, Expression expression) {
-    String path = expression.path();
+    if (expression.selector() != Selector.POINT) {
+      return of(shape, expression.path(), expression.selector(), null);
+    }
+    ColumnPath longitude = of(shape, requireNonNull(expression.property()), Selector.POINT, null);
+    return of(shape, expression.path(), Selector.POINT, longitude);
+  }
+
+  private static ColumnPath of(
+      TableShape shape, String path, Selector selector, @Nullable ColumnPath longitude) {
     // A quoted column name may itself hold a dot.
     Column whole = shape.find(path);
     List<String> steps = whole != null ? List.of() : Splitter.on('.').splitToList(path);
@@ -51,7 +65,6 @@ public record ColumnPath(
       udtFields.add(position);
       type = udt.getFieldTypes().get(position);
     }
-    Selector selector = expression.selector();
     DataType selected = selectedType(type, selector);
     if (selected == null || (selector == Selector.PROPERTIES && !udtFields.isEmpty())) {
       throw new InvalidInputException(
@@ -59,9 +72,9 @@ public record ColumnPath(
               + " is "
               + type.asCql(false, true)
               + ", which has no "
-              + Ascii.toLowerCase(selector.name()));
+              + (selector == Selector.POINT ? "degrees" : Ascii.toLowerCase(selector.name())));
     }
-    return new ColumnPath(column, udtFields, selector, type, selected);
+    return new ColumnPath(column, udtFields, selector, type, selected, longitude);
   }
 
   private static @Nullable DataType selectedType(DataType stored, Selector selector) {
@@ -72,10 +85,24 @@ public record ColumnPath(
       case ELEMENTS -> Serialized.isCollection(stored) ? inner.get(inner.size() - 1) : null;
       case KEYS -> map ? inner.get(0) : null;
       case ENTRIES -> map ? DataTypes.tupleOf(inner.get(0), inner.get(1)) : null;
-      case WORDS -> KeyEncoding.isText(stored) ? stored : null;
+      case POINT -> isNumber(stored) ? Point.KEY_TYPE : null;
+      case WORDS, SUBSTRINGS -> KeyEncoding.isText(stored) ? stored : null;
       case PROPERTIES ->
           map && inner.stream().allMatch(KeyEncoding::isText) ? DataTypes.BLOB : null;
     };
+  }
+
+  public static boolean isNumber(DataType type) {
+    return List.of(
+            DataTypes.DOUBLE,
+            DataTypes.FLOAT,
+            DataTypes.DECIMAL,
+            DataTypes.VARINT,
+            DataTypes.BIGINT,
+            DataTypes.INT,
+            DataTypes.SMALLINT,
+            DataTypes.TINYINT)
+        .contains(type);
   }
 
   public boolean isWholeColumn() {
@@ -86,7 +113,8 @@ public record ColumnPath(
   public boolean readsSameAs(ColumnPath other) {
     return selector == other.selector
         && column.equals(other.column)
-        && udtFields.equals(other.udtFields);
+        && udtFields.equals(other.udtFields)
+        && Objects.equals(longitude, other.longitude);
   }
 
   /** The value at the end of the path, before the selector is applied. */

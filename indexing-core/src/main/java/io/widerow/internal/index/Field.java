@@ -20,6 +20,7 @@ import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.DynamicEncoding;
 import io.widerow.internal.key.KeyEncoding;
 import io.widerow.internal.key.KeyReader;
+import io.widerow.internal.key.Point;
 import io.widerow.internal.key.Serialized;
 import io.widerow.internal.key.TextFolding;
 import io.widerow.internal.key.Words;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link KeyPart} bound to a table: it turns rows and callers' values into ascending keys. */
@@ -43,7 +45,7 @@ public final class Field {
     this.shape = shape;
     part = KeyPart.of(expression);
     path = ColumnPath.of(shape, part);
-    shape.checkUnmasked(path.column());
+    columns().forEach(shape::checkUnmasked);
     valueType = path.valueType();
     if (!KeyEncoding.isOrderable(valueType)) {
       throw unfit("is " + valueType.asCql(false, true) + ", which has no order");
@@ -61,12 +63,23 @@ public final class Field {
     return path.column();
   }
 
+  /** Both of a point's; otherwise just {@link #column}. */
+  public Stream<Column> columns() {
+    ColumnPath longitude = path.longitude();
+    return longitude == null ? Stream.of(column()) : Stream.of(column(), longitude.column());
+  }
+
   public DataType valueType() {
     return valueType;
   }
 
   public boolean isMultiValued() {
-    return part.selector() != Selector.VALUE;
+    return part.selector() != Selector.VALUE && part.selector() != Selector.POINT;
+  }
+
+  /** Whether its keys serve a search, and are no values to compare or to sort by. */
+  public boolean isSearchOnly() {
+    return part.selector() == Selector.SUBSTRINGS || part.selector() == Selector.POINT;
   }
 
   public boolean isDocument() {
@@ -95,7 +108,9 @@ public final class Field {
 
   /** The lanes that hold this field's keys. */
   public Lanes lanes() {
-    return part.property() == null ? Lanes.ALL : new Lanes(Set.of(Lanes.of(part.property())));
+    return !isDocument() || part.property() == null
+        ? Lanes.ALL
+        : new Lanes(Set.of(Lanes.of(part.property())));
   }
 
   /** The keys of this field's values in {@code cells}; none for a null. May repeat. */
@@ -113,7 +128,39 @@ public final class Field {
       case ENTRIES ->
           entries(value).stream().map(entry -> key(Serialized.join(valueType, entry))).toList();
       case PROPERTIES -> leafKeys(value, lanes);
+      case SUBSTRINGS -> TextSearch.keysOf(text(folded(value)));
+      case POINT -> Stream.ofNullable(pointIn(cells)).map(Point::key).toList();
     };
+  }
+
+  /** The value at the path as Java has it, before the selector is applied. */
+  public @Nullable Object valueIn(Cells cells) {
+    return valueIn(path, cells);
+  }
+
+  private @Nullable Object valueIn(ColumnPath at, Cells cells) {
+    return shape.values().decoders().of(at.storedType(), Object.class).decode(at.valueIn(cells));
+  }
+
+  @Nullable Point pointIn(Cells cells) {
+    return valueIn(cells) instanceof Number latitude
+            && valueIn(requireNonNull(path.longitude()), cells) instanceof Number longitude
+        ? Point.of(latitude.doubleValue(), longitude.doubleValue())
+        : null;
+  }
+
+  @Nullable String foldedTextIn(Cells cells) {
+    ByteBuffer value = path.valueIn(cells);
+    return value == null ? null : text(folded(value));
+  }
+
+  String foldedText(Object given) {
+    return text(folded(serialized(given)));
+  }
+
+  double number(Object given) {
+    ByteBuffer value = requireNonNull(shape.values().encode(part.path(), DataTypes.DOUBLE, given));
+    return value.getDouble(value.position());
   }
 
   private List<List<@Nullable ByteBuffer>> entries(ByteBuffer collection) {
@@ -138,7 +185,7 @@ public final class Field {
 
   /** What all keys of this field start with: for a document's property, its path. */
   Bytes head() {
-    return part.property() == null ? Bytes.EMPTY : pathKey(part.property());
+    return !isDocument() || part.property() == null ? Bytes.EMPTY : pathKey(part.property());
   }
 
   /** The key of a caller's value, which is rounded as a write would round it. */
@@ -185,7 +232,7 @@ public final class Field {
 
   /** Skips this field's part, or a document's path, and tells whether it had a value. */
   @CanIgnoreReturnValue
-  boolean skip(KeyReader in) {
+  public boolean skip(KeyReader in) {
     return KeyEncoding.decode(valueType, in, part.isDescending()) != null;
   }
 

@@ -2,12 +2,13 @@ package io.widerow.internal.index;
 
 import io.widerow.internal.entity.Cells;
 import io.widerow.query.Condition;
+import io.widerow.query.Operator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A {@link Condition} bound to a table. */
-public sealed interface Filter permits Match, Filter.Group {
+public sealed interface Filter permits Match, Filter.Not, Filter.Group {
   boolean test(Cells cells);
 
   Stream<Match> matches();
@@ -22,6 +23,9 @@ public sealed interface Filter permits Match, Filter.Group {
       return true;
     } else if (this instanceof Group given) {
       return given.members.stream().anyMatch(member -> member.implies(other));
+    }
+    if (this instanceof Not given) {
+      return other instanceof Not wanted && wanted.match.isWithin(given.match);
     }
     return other instanceof Match wanted && ((Match) this).isWithin(wanted);
   }
@@ -39,10 +43,28 @@ public sealed interface Filter permits Match, Filter.Group {
   static Filter of(Condition condition, Function<Condition.Comparison, Field> fields) {
     if (condition instanceof Condition.Comparison comparison) {
       return Match.of(fields.apply(comparison), comparison.operator(), comparison.values());
+    } else if (condition instanceof Condition.Not not) {
+      Condition.Comparison negated = not.negated();
+      return negated.operator() == Operator.IS_NOT_NULL
+          ? Match.of(fields.apply(negated), Operator.IS_NULL, List.of())
+          : ((Match) of(negated, fields)).negated();
     }
     Condition.Group group = (Condition.Group) condition;
     return new Group(
         group.needsAll(), group.members().stream().map(member -> of(member, fields)).toList());
+  }
+
+  /** A negation that no range of keys can express. */
+  record Not(Match match) implements Filter {
+    @Override
+    public boolean test(Cells cells) {
+      return !match.test(cells) && !match.searchesNull(cells);
+    }
+
+    @Override
+    public Stream<Match> matches() {
+      return Stream.of(match);
+    }
   }
 
   /** An AND or an OR. */

@@ -2,6 +2,8 @@ package io.widerow.internal.index;
 
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Consecutive values of one field, in a form that serves either direction.
@@ -40,9 +42,31 @@ public record Span(Cut low, Cut high, boolean isPoint) {
         : new KeyRange(low.key(false), high.key(false));
   }
 
-  Span intersect(Span other) {
-    return between(
-        low.key(false).compareTo(other.low.key(false)) >= 0 ? low : other.low,
-        high.key(false).compareTo(other.high.key(false)) <= 0 ? high : other.high);
+  boolean isEmpty() {
+    return range(false).isEmpty();
+  }
+
+  /** Those that are not empty, or else one that is, so that a range is never planned as points. */
+  static List<Span> ranges(List<Span> spans) {
+    List<Span> kept = spans.stream().filter(span -> !span.isEmpty()).toList();
+    return kept.isEmpty() ? List.of(between(Cut.after(Bytes.EMPTY), Cut.after(Bytes.EMPTY))) : kept;
+  }
+
+  /** The ranges that lie in both lists, each of which is ascending and without overlap. */
+  static List<Span> intersect(List<Span> some, List<Span> others) {
+    List<Span> common = new ArrayList<>();
+    for (int i = 0, j = 0; i < some.size() && j < others.size(); ) {
+      Span one = some.get(i);
+      Span other = others.get(j);
+      boolean endsFirst = one.high.key(false).compareTo(other.high.key(false)) <= 0;
+      Span both =
+          between(
+              one.low.key(false).compareTo(other.low.key(false)) >= 0 ? one.low : other.low,
+              endsFirst ? one.high : other.high);
+      common.add(both);
+      i += endsFirst ? 1 : 0;
+      j += endsFirst ? 0 : 1;
+    }
+    return ranges(common);
   }
 }

@@ -25,6 +25,9 @@ public final class UnicodeKeys {
   }
 
   private static boolean usedBy(@Nullable Condition condition) {
+    if (condition instanceof Condition.Not not) {
+      return usedBy(not.negated());
+    }
     return condition instanceof Condition.Group group
         ? group.members().stream().anyMatch(UnicodeKeys::usedBy)
         : condition instanceof Condition.Comparison comparison && usedBy(comparison.subject());

@@ -51,6 +51,9 @@ public record UnusableIndex(Index definition, String reason, boolean kept) {
   }
 
   private static Stream<Condition.Comparison> comparisons(Condition condition) {
+    if (condition instanceof Condition.Not not) {
+      return Stream.of(not.negated());
+    }
     return condition instanceof Condition.Group group
         ? group.members().stream().flatMap(UnusableIndex::comparisons)
         : Stream.of((Condition.Comparison) condition);

@@ -1,5 +1,7 @@
 package io.widerow.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.index.BoundIndex;
@@ -7,6 +9,9 @@ import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.Lanes;
 import io.widerow.internal.index.Match;
+import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.KeyReader;
+import io.widerow.internal.key.Point;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,6 +36,9 @@ record AccessPath(
     List<Filter> residual,
     int orderStart,
     boolean backwards) {
+  // Each range costs a request, which is more than a few rows between ranges do.
+  private static final int MAX_RANGES = 32;
+
   /** A requested order. */
   record Sort(List<Field> fields, boolean maySkipConstants) {
     static final Sort NONE = new Sort(List.of(), false);
@@ -53,7 +61,13 @@ record AccessPath(
       }
       fixed.add(match);
     }
-    if (condition != null) {
+    if (range != null && range.spans().size() > MAX_RANGES && !range.field().isMultiValued()) {
+      residual.add(range);
+      range = range.hull();
+    }
+    if (residual.stream().anyMatch(AccessPath::ordersByDistance)) {
+      return null;
+    } else if (condition != null) {
       residual.removeIf(condition::implies);
     }
     AccessPath access = new AccessPath(index, fixed, range, residual, 0, false);
@@ -81,8 +95,14 @@ record AccessPath(
             Comparator.<Match, Boolean>comparing(
                     match -> sort.fields.stream().anyMatch(wanted -> isSame(wanted, match.field())))
                 .thenComparing(Match::isPoints));
-    terms.remove(best);
+    if (best.isDecidedByKeys()) {
+      terms.remove(best);
+    }
     return best;
+  }
+
+  static boolean ordersByDistance(Filter term) {
+    return term instanceof Match match && match.origin() != null;
   }
 
   private static boolean isSame(Field one, Field other) {
@@ -173,6 +193,31 @@ record AccessPath(
                     && match.field().encodesSameAs(field)
                     && match.isPoints()
                     && match.spans().size() <= 1);
+  }
+
+  /** Whether its ranges hold points outside the area that is searched. */
+  boolean searchesArea() {
+    return range != null && range.hasAreas();
+  }
+
+  /** Whether a row in its ranges may match, going by its key. */
+  boolean admits(Bytes rowKey) {
+    return !searchesArea() || requireNonNull(range).acceptsPoint(pointIn(rowKey));
+  }
+
+  /** The point from which the results are in order of distance, if they are. */
+  @Nullable Point origin() {
+    return range == null ? null : range.origin();
+  }
+
+  Point pointIn(Bytes rowKey) {
+    return Point.read(afterFixedParts(rowKey));
+  }
+
+  KeyReader afterFixedParts(Bytes rowKey) {
+    KeyReader in = new KeyReader(rowKey);
+    index.fields().subList(0, fixed.size()).forEach(field -> field.skip(in));
+    return in;
   }
 
   boolean isFullyFixed() {

@@ -19,7 +19,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,20 +35,12 @@ final class Checker {
 
   private final Finder finder;
   private final Plan plan;
-  private final List<Source> intersected;
   private Iterator<List<Hit>> unchecked = Collections.emptyIterator();
-  private Set<Bytes> ruledOut = Set.of();
   private @Nullable Set<Column> columns;
 
   Checker(Finder finder, Plan plan) {
     this.finder = finder;
     this.plan = plan;
-    this.intersected = plan.intersected();
-  }
-
-  /** Whether other indexes rule rows out before their entities are read. */
-  boolean intersects() {
-    return !intersected.isEmpty();
   }
 
   /** Whether part of the last batch is left for {@link #checkMore}. */
@@ -60,18 +51,7 @@ final class Checker {
   /** The verdicts of the first rows of {@code batch}, which are usually all of them. */
   CompletableFuture<List<Verdict>> check(List<List<Hit>> batch) {
     unchecked = batch.iterator();
-    if (intersected.isEmpty()) {
-      return checkMore();
-    }
-    ruledOut = ConcurrentHashMap.newKeySet();
-    return Futures.all(
-            intersected.stream()
-                .map(
-                    other ->
-                        IndexIntersection.apply(
-                            finder.store(), other, plan.isReversed(), batch, ruledOut))
-                .toList())
-        .thenCompose(done -> checkMore());
+    return checkMore();
   }
 
   CompletableFuture<List<Verdict>> checkMore() {
@@ -95,11 +75,15 @@ final class Checker {
     while (unchecked.hasNext() && pending.size() < maxEntities && omittedBytes < Store.READ_BYTES) {
       List<Hit> hits = unchecked.next();
       Hit hit = hits.get(0);
+      if (hit.isRuledOut() || !admitsAny(hits)) {
+        verdicts.add(new Verdict(hit.position(), null, 0));
+        continue;
+      }
       Cells cells = fromIndex(hit);
       if (cells != null) {
         cells = plan.emits(hit.source(), hit.position(), cells) ? cells : null;
         counts.of(hit).confirmed++;
-      } else if (!ruledOut.contains(hit.position())) {
+      } else {
         if (pending.isEmpty()) {
           maxEntities = finder.store().entitiesPerRead(columns());
         }
@@ -115,6 +99,15 @@ final class Checker {
       }
       verdicts.add(new Verdict(hit.position(), cells, hit.row().size()));
     }
+  }
+
+  private boolean admitsAny(List<Hit> hits) {
+    for (Hit hit : hits) {
+      if (plan.pathOf(hit.source()).admits(hit.row().key())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** All that the query needs of the entity, if the index row is enough to tell; else null. */

@@ -3,11 +3,12 @@ package io.widerow.internal.read;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
-import io.widerow.error.InvalidCursorException;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.CursorCipher;
 import io.widerow.internal.key.CursorKeys;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,31 +17,40 @@ import org.jspecify.annotations.Nullable;
  * not have been shown.
  */
 record Cursors(CursorKeys keys, Plan plan) {
+  /**
+   * Where a page starts, and which way it is read.
+   *
+   * @param position the position just outside the page; null for either end of the results
+   */
+  record Start(@Nullable Bytes position, boolean goesBack) {}
+
   private static final int FORMAT = 2;
+  private static final int FORMAT_GOING_BACK = 3;
   private static final int FORMAT_1_CHECK_BYTES = 8;
   private static final int MAX_LENGTH = 2 * EntityKey.MAX_BYTES;
   private static final BaseEncoding TEXT = BaseEncoding.base64Url().omitPadding();
 
-  String write(Bytes position) {
+  String write(Start start) {
+    Bytes position = Objects.requireNonNullElse(start.position, Bytes.EMPTY);
     return TEXT.encode(
-        Bytes.of(FORMAT).concat(keys.current().encrypt(position, plan::identify)).toArray());
+        Bytes.of(start.goesBack ? FORMAT_GOING_BACK : FORMAT)
+            .concat(keys.current().encrypt(position, context(start.goesBack)))
+            .toArray());
   }
 
-  /** Null for the first page, which a web form asks for with an empty cursor. */
-  @Nullable Bytes read(@Nullable String cursor) {
+  private Consumer<Hasher> context(boolean goesBack) {
+    return hasher -> plan.identify(goesBack ? hasher.putInt(FORMAT_GOING_BACK) : hasher);
+  }
+
+  /** Null if it is no cursor of this plan. A web form asks for the first page with an empty one. */
+  @Nullable Start read(@Nullable String cursor) {
     if (cursor == null || cursor.isEmpty()) {
-      return null;
+      return new Start(null, false);
     }
-    Bytes position =
-        cursor.length() <= MAX_LENGTH && TEXT.canDecode(cursor) ? decode(cursor) : null;
-    if (position == null) {
-      throw new InvalidCursorException(
-          "The cursor is damaged or belongs to another query; start again from the first page");
-    }
-    return position;
+    return cursor.length() <= MAX_LENGTH && TEXT.canDecode(cursor) ? decode(cursor) : null;
   }
 
-  private @Nullable Bytes decode(String cursor) {
+  private @Nullable Start decode(String cursor) {
     byte[] bytes = TEXT.decode(cursor);
     // Base64 ignores the spare bits of the last character, and a change to them is damage too.
     if (!TEXT.encode(bytes).equals(cursor)) {
@@ -48,11 +58,17 @@ record Cursors(CursorKeys keys, Plan plan) {
     }
     Bytes body = Bytes.wrap(bytes).from(1);
     CursorCipher former = keys.former();
-    if (bytes[0] == FORMAT) {
-      Bytes position = keys.current().decrypt(body, plan::identify);
-      return position != null || former == null ? position : former.decrypt(body, plan::identify);
+    boolean goesBack = bytes[0] == FORMAT_GOING_BACK;
+    Bytes position = null;
+    if (bytes[0] == FORMAT || goesBack) {
+      position = keys.current().decrypt(body, context(goesBack));
+      if (position == null && former != null) {
+        position = former.decrypt(body, context(goesBack));
+      }
+    } else if (bytes[0] == 1 && former != null) {
+      position = decodeFormat1(body);
     }
-    return bytes[0] == 1 && former != null ? decodeFormat1(body) : null;
+    return position == null ? null : new Start(position.length() == 0 ? null : position, goesBack);
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.widerow.internal.read;
 
 import io.widerow.config.WiderowListener;
+import io.widerow.error.InvalidCursorException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
@@ -24,10 +25,17 @@ public record Finder(
   }
 
   public CompletableFuture<Scan> scan(Query query, Set<Column> columns, @Nullable String cursor) {
-    return indexes
-        .current()
-        .thenApply(
-            set -> new Scan(this, Planner.plan(set, query, columns), set.cursorKeys(), cursor));
+    return indexes.current().thenApply(set -> scan(set, query, columns, cursor));
+  }
+
+  private Scan scan(IndexSet set, Query query, Set<Column> columns, @Nullable String cursor) {
+    Cursors cursors = new Cursors(set.cursorKeys(), Planner.plan(set, query, columns));
+    Cursors.Start start = cursors.read(cursor);
+    if (start == null) {
+      throw new InvalidCursorException(
+          "The cursor is damaged or belongs to another query; start again from the first page");
+    }
+    return new Scan(this, cursors, start);
   }
 
   /**

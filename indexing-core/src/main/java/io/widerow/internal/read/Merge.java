@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * no waiting feed could come before it. That one rule serves shards, IN lists, the buckets that a
  * directory names, and the pieces of a range that met the tombstone limit.
  */
-final class Merge {
+final class Merge implements Rows {
   private static final int MAX_FETCH = 1024;
   private static final int MAX_ROWS_IN_HAND = 65_536;
   private static final int READS_IN_HAND = 4;
@@ -98,7 +98,8 @@ final class Merge {
     }
   }
 
-  boolean isExhausted() {
+  @Override
+  public boolean isExhausted() {
     return ready.isEmpty() && waiting.isEmpty();
   }
 
@@ -107,7 +108,8 @@ final class Merge {
    * or once they hold {@link Store#READ_BYTES}. With {@code peeks} it reads one row more, which
    * tells whether there is a further page.
    */
-  CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
+  @Override
+  public CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
     List<List<Hit>> taken = new ArrayList<>();
     takenBytes = 0;
     return Futures.loop(

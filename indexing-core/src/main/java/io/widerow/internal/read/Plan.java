@@ -1,6 +1,7 @@
 package io.widerow.internal.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -30,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
   private final TableShape shape;
   private final List<AccessPath> branches;
-  private final List<AccessPath> others;
+  // The branches, and then the other equalities of an AND. A source's branch is its place here.
+  private final List<AccessPath> paths;
   private final List<List<Source>> sources = new ArrayList<>();
   private final boolean reversed;
   private final boolean byEntity;
-  private final boolean hasAlternatives;
   private final boolean mayRepeat;
   private final Set<Column> wanted;
   private final boolean[] indexOnly;
@@ -51,11 +52,12 @@ public final class Plan {
     this.shape = shape;
     this.branches = branches;
     this.wanted = wanted;
+    paths = others.isEmpty() ? branches : ImmutableList.copyOf(Iterables.concat(branches, others));
     wantsOnlyKeys =
         Iterables.all(wanted, column -> column.isKey() && KeyEncoding.isLossless(column.type()));
     reversed = reverse != branches.get(0).backwards();
     mayRepeat = branches.size() > 1 || branches.get(0).mayRepeat();
-    indexOnly = new boolean[branches.size()];
+    indexOnly = new boolean[paths.size()];
     // With no order asked for, equalities merge by entity key; other branches follow one another.
     byEntity =
         !ordered
@@ -63,27 +65,26 @@ public final class Plan {
                 ? branches.stream().allMatch(AccessPath::isFullyFixed)
                 : branches.get(0).isOneValue());
     boolean tagged = branches.size() > 1 && !ordered && !byEntity;
-    for (int i = 0; i < branches.size(); i++) {
-      AccessPath branch = branches.get(i);
+    for (int i = 0; i < paths.size(); i++) {
+      AccessPath path = paths.get(i);
       sources.add(
           Source.of(
               i,
-              branch,
+              path,
               tagged ? Bytes.of(i >> 8, i) : Bytes.EMPTY,
-              byEntity ? branch.fixed().size() : branch.orderStart()));
-      Set<Column> covered = branch.index().covered();
+              byEntity || !others.isEmpty() ? path.fixed().size() : path.orderStart()));
+      Set<Column> covered = path.index().covered();
       indexOnly[i] =
           !covered.isEmpty()
               && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
-              && filtered(branch).allMatch(covered::contains);
+              && filtered(path).allMatch(covered::contains);
     }
-    hasAlternatives =
-        byEntity && !others.isEmpty() && !branches.get(0).index().definition().isUnique();
-    this.others = hasAlternatives || !indexOnly[0] ? others : List.of();
   }
 
-  private static Stream<Column> filtered(AccessPath branch) {
-    return branch.residual().stream().flatMap(Filter::matches).map(match -> match.field().column());
+  private static Stream<Column> filtered(AccessPath path) {
+    return path.residual().stream()
+        .flatMap(Filter::matches)
+        .flatMap(match -> match.field().columns());
   }
 
   TableShape shape() {
@@ -94,48 +95,34 @@ public final class Plan {
     return reversed;
   }
 
+  /** Those of the branches. */
   Iterable<Source> sources() {
-    return Iterables.concat(sources);
+    return Iterables.concat(sources.subList(0, branches.size()));
   }
 
-  /** Ranges of other indexes that can rule rows out before their entities are read. */
+  /** For an AND of several indexed equalities, the one source of each; otherwise none. */
   List<Source> intersected() {
-    return isIndexOnly() ? List.of() : otherSources();
+    return paths.size() == branches.size()
+        ? List.of()
+        : ImmutableList.copyOf(Iterables.concat(sources));
   }
 
-  private List<Source> otherSources() {
-    return others.stream()
-        .flatMap(other -> Source.of(0, other, Bytes.EMPTY, other.fixed().size()).stream())
-        .toList();
+  AccessPath pathOf(Source source) {
+    return paths.get(source.branch());
   }
 
-  boolean hasAlternatives() {
-    return hasAlternatives;
-  }
-
-  /** Plans that give the same results at the same positions, by scanning another index. */
-  Stream<Plan> alternatives() {
-    return hasAlternatives ? others.stream().map(this::scanning) : Stream.empty();
-  }
-
-  private Plan scanning(AccessPath other) {
-    List<AccessPath> rest = new ArrayList<>(branches);
-    rest.addAll(others);
-    rest.remove(other);
-    return new Plan(shape, List.of(other), rest, false, reversed, wanted);
+  /** The path whose results come in order of distance; null for any other order. */
+  @Nullable AccessPath nearest() {
+    return branches.get(0).origin() == null ? null : branches.get(0);
   }
 
   /** What to read of an entity, to check it and to hand it to the caller. */
   Set<Column> checkedColumns() {
     ImmutableSet.Builder<Column> columns = ImmutableSet.<Column>builder().addAll(wanted);
-    for (AccessPath branch : branches) {
-      columns.addAll(branch.index().keyInputs()).addAll(filtered(branch).iterator());
+    for (AccessPath path : paths) {
+      columns.addAll(path.index().keyInputs()).addAll(filtered(path).iterator());
     }
     return columns.build();
-  }
-
-  boolean isIndexOnly() {
-    return !Booleans.contains(indexOnly, false);
   }
 
   boolean isIndexOnly(Source source) {
@@ -144,18 +131,16 @@ public final class Plan {
 
   /** Whether the primary key, which an index row's key ends with, is all that a result needs. */
   boolean needsOnlyKeys(Source source) {
-    return wantsOnlyKeys
-        && (byEntity || !mayRepeat)
-        && branches.get(source.branch()).residual().isEmpty();
+    return wantsOnlyKeys && (byEntity || !mayRepeat) && pathOf(source).residual().isEmpty();
   }
 
   Lanes lanes(Source source) {
-    return branches.get(source.branch()).lanes();
+    return pathOf(source).lanes();
   }
 
   /** Whether to emit an entity here, given that it does hold the key of this source's row. */
   boolean emits(Source source, Bytes position, Cells cells) {
-    AccessPath branch = branches.get(source.branch());
+    AccessPath branch = pathOf(source);
     // By entity, all of its rows have the one position.
     return !mayRepeat
         ? passes(branch, cells)
@@ -176,8 +161,11 @@ public final class Plan {
         for (Bytes key : branch.index().keys(cells, branch.lanes())) {
           Bytes rowKey = key.concat(entity);
           int holder = KeyRange.search(Lists.transform(sources.get(i), Source::range), rowKey);
-          if (holder >= 0) {
-            positions.add(sources.get(i).get(holder).position(rowKey));
+          if (holder >= 0 && branch.admits(rowKey)) {
+            positions.add(
+                branch.origin() == null
+                    ? sources.get(i).get(holder).position(rowKey)
+                    : NearestRows.position(branch, rowKey));
           }
         }
       }
@@ -189,7 +177,7 @@ public final class Plan {
 
   /** Fails if an index of the plan has left the catalog, because writers then stop keeping it. */
   void checkStillKept(IndexSet current) {
-    for (AccessPath access : Iterables.concat(branches, others)) {
+    for (AccessPath access : paths) {
       if (current.byId(access.index().id()) == null) {
         throw Refusals.notReady(access.index());
       }
@@ -203,6 +191,9 @@ public final class Plan {
         branch -> {
           hasher.putString(branch.index().name(), UTF_8);
           branch.residual().forEach(term -> identify(term, hasher));
+          if (branch.searchesArea()) {
+            requireNonNull(branch.range()).identify(hasher);
+          }
         });
     for (Source source : sources()) {
       for (Bytes bytes :
@@ -216,18 +207,17 @@ public final class Plan {
     if (filter instanceof Filter.Group group) {
       hasher.putBoolean(group.needsAll()).putInt(group.members().size());
       group.members().forEach(member -> identify(member, hasher));
+    } else if (filter instanceof Filter.Not not) {
+      not.match().identify(hasher.putString("not", UTF_8));
     } else {
       ((Match) filter).identify(hasher);
     }
   }
 
   public Explanation explain() {
-    List<Source> all = ImmutableList.copyOf(Iterables.concat(sources(), otherSources()));
+    List<Source> all = ImmutableList.copyOf(Iterables.concat(sources));
     return new Explanation(
-        Stream.concat(branches.stream(), others.stream())
-            .map(access -> access.index().name())
-            .distinct()
-            .toList(),
+        paths.stream().map(access -> access.index().name()).distinct().toList(),
         all.stream()
             .mapToInt(source -> source.index().placement().fanOut(source.fixedParts()))
             .sum(),
@@ -235,7 +225,7 @@ public final class Plan {
             .anyMatch(
                 source ->
                     source.index().placement().needsDirectory(source.range(), source.fixedParts())),
-        isIndexOnly() && alternatives().allMatch(Plan::isIndexOnly),
+        !Booleans.contains(indexOnly, false),
         branches.stream().flatMap(Plan::filtered).map(Column::name).distinct().toList());
   }
 }

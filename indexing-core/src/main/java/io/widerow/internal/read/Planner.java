@@ -44,21 +44,29 @@ public final class Planner {
     ResolvedQuery resolved = ResolvedQuery.of(set, query);
     List<Filter> terms = resolved.terms();
     List<Field> order = resolved.order();
+    String named = query.index();
+    List<BoundIndex> usable =
+        named == null
+            ? resolved.usable()
+            : resolved.usable().stream().filter(index -> index.name().equals(named)).toList();
     List<BoundIndex> ready =
-        resolved.usable().stream().filter(index -> index.state() == IndexState.READY).toList();
+        usable.stream().filter(index -> index.state() == IndexState.READY).toList();
     Planner planner = new Planner(ready, wanted);
-    List<AccessPath> branches = planner.branches(terms, new AccessPath.Sort(order, true));
+    List<AccessPath> branches = planner.serve(terms, new AccessPath.Sort(order, true));
     if (branches != null) {
       return new Plan(
           set.shape(),
           branches,
-          planner.intersections(branches, terms),
+          planner.intersections(branches, terms, !order.isEmpty()),
           !order.isEmpty(),
           query.isReversed(),
           wanted);
     }
-    List<AccessPath> later = branches(resolved.usable(), terms, order);
-    throw later == null ? Refusals.noIndex(set, terms, order) : Refusals.notReady(set, later);
+    List<AccessPath> later = branches(usable, terms, order);
+    if (later != null) {
+      throw Refusals.notReady(set, later);
+    }
+    throw named == null ? Refusals.noIndex(set, terms, order) : Refusals.cannotServe(set, named);
   }
 
   static boolean serves(List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
@@ -68,7 +76,16 @@ public final class Planner {
   /** The scans that would answer a query if these indexes were ready; null if they could not. */
   static @Nullable List<AccessPath> branches(
       List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
-    return new Planner(indexes, Set.of()).branches(terms, new AccessPath.Sort(order, true));
+    return new Planner(indexes, Set.of()).serve(terms, new AccessPath.Sort(order, true));
+  }
+
+  /** The best indexes for the branches of an OR may not merge in order, where one for all does. */
+  private @Nullable List<AccessPath> serve(List<Filter> terms, AccessPath.Sort sort) {
+    List<AccessPath> branches = branches(terms, sort);
+    for (int i = 0; branches == null && !sort.fields().isEmpty() && i < indexes.size(); i++) {
+      branches = new Planner(List.of(indexes.get(i)), wanted).branches(terms, sort);
+    }
+    return branches;
   }
 
   private @Nullable List<AccessPath> branches(List<Filter> terms, AccessPath.Sort sort) {
@@ -76,6 +93,9 @@ public final class Planner {
       return null;
     }
     AccessPath direct = best(terms, sort);
+    if (terms.stream().anyMatch(AccessPath::ordersByDistance)) {
+      return direct == null ? null : List.of(direct);
+    }
     for (Filter term : terms) {
       List<AccessPath> union =
           term instanceof Filter.Group choice ? union(terms, choice, sort) : null;
@@ -125,13 +145,18 @@ public final class Planner {
         + (access.readsOnePartition() ? 1 : 0);
   }
 
-  /** Other equalities whose rows are in entity order too, and so can rule rows out cheaply. */
-  private List<AccessPath> intersections(List<AccessPath> branches, List<Filter> terms) {
+  /** Other equalities whose rows are in entity order too, and so can be read side by side. */
+  private List<AccessPath> intersections(
+      List<AccessPath> branches, List<Filter> terms, boolean ordered) {
     List<AccessPath> intersections = new ArrayList<>();
-    if (branches.size() > 1 || !branches.get(0).isOneValue()) {
+    AccessPath chosen = branches.get(0);
+    if (branches.size() > 1
+        || !chosen.isOneValue()
+        || chosen.index().definition().isUnique()
+        || (ordered && chosen.orderStart() < chosen.fixed().size())) {
       return intersections;
     }
-    for (Filter term : branches.get(0).residual()) {
+    for (Filter term : chosen.residual()) {
       List<Filter> preferring = new ArrayList<>(List.of(term));
       terms.stream().filter(other -> !other.equals(term)).forEach(preferring::add);
       indexes.stream()
@@ -140,6 +165,7 @@ public final class Planner {
               access ->
                   access != null
                       && access.isOneValue()
+                      && !chosen.fixed().contains(term)
                       && access.fixed().stream().anyMatch(term::equals))
           .limit(intersections.size() < MAX_INTERSECTIONS ? 1 : 0)
           .forEach(intersections::add);

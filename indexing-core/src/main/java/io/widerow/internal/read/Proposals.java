@@ -15,6 +15,7 @@ import io.widerow.internal.index.IndexRules;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Match;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +61,12 @@ final class Proposals {
     List<Match> usable = indexable.isEmpty() ? matches : indexable;
     List<Field> tail =
         order.isEmpty()
-            ? usable.stream().filter(match -> !match.isPoints()).map(Match::field).limit(1).toList()
+            ? usable.stream()
+                .filter(match -> !match.isPoints())
+                .sorted(Comparator.comparing(match -> match.origin() == null))
+                .map(Match::field)
+                .limit(1)
+                .toList()
             : order;
     List<Field> fields = new ArrayList<>();
     for (Match match : usable) {
@@ -105,7 +111,8 @@ final class Proposals {
 
   private static String name(Field field) {
     KeyPart part = field.part();
-    String name = part.path() + (field.isMultiValued() ? "_" + part.selector() : "");
+    String name =
+        part.path() + (part.selector() != KeyPart.Selector.VALUE ? "_" + part.selector() : "");
     return name.toLowerCase(Locale.ROOT).replaceAll("\\W", "_");
   }
 }

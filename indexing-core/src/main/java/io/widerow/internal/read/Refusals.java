@@ -55,6 +55,15 @@ final class Refusals {
                 : " has been dropped or replaced"));
   }
 
+  static NoIndexException cannotServe(IndexSet set, String named) {
+    List<String> names = set.all().stream().map(BoundIndex::name).distinct().toList();
+    return new NoIndexException(
+        names.contains(named)
+            ? "Index %s of %s cannot serve this query, which must fix its partitionBy() parts, rule out a null first part, imply its condition, and compare and sort as it does"
+                .formatted(named, set.shape())
+            : "%s has no index named %s; it has %s".formatted(set.shape(), named, names));
+  }
+
   static NoIndexException noIndex(IndexSet set, List<Filter> terms, List<Field> order) {
     TableShape shape = set.shape();
     String refusal = "No index of " + shape + " serves this query. ";

@@ -1,7 +1,9 @@
 package io.widerow.internal.read;
 
 import com.google.common.collect.Iterables;
+import io.widerow.error.InvalidInputException;
 import io.widerow.index.IndexState;
+import io.widerow.index.KeyPart;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
@@ -11,6 +13,7 @@ import io.widerow.query.Condition;
 import io.widerow.query.Query;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query bound to a table, with its treatment of case and accents decided.
@@ -65,7 +68,26 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
             .map(part -> new Field(set.shape(), part))
             .filter(field -> !isConstant(field, terms))
             .toList();
+    checkOrder(terms, order);
     return new ResolvedQuery(terms, order, indexes);
+  }
+
+  private static void checkOrder(List<Filter> terms, List<Field> order) {
+    for (Field field : order) {
+      if (field.isSearchOnly()) {
+        throw new InvalidInputException(
+            "Results cannot be ordered by "
+                + field.part()
+                + "; to order by distance, use nearestTo()");
+      }
+    }
+    long nearest =
+        terms.stream().flatMap(Filter::matches).filter(AccessPath::ordersByDistance).count();
+    if (nearest > 0
+        && (nearest + order.size() > 1 || terms.stream().noneMatch(AccessPath::ordersByDistance))) {
+      throw new InvalidInputException(
+          "nearestTo() sets the order, so it can be used once, without orderBy(), and not inside or() or not()");
+    }
   }
 
   private static Field subject(
@@ -77,14 +99,30 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
     // One that is being built counts too, or the meaning would change when its build ends.
     Iterable<BoundIndex> kept =
         Iterables.filter(indexes, index -> index.state() != IndexState.DROPPING);
-    for (BoundIndex index : Iterables.concat(kept, indexes)) {
+    Field indexed = oldest(Iterables.concat(kept, indexes), field);
+    if (indexed == null && field.part().selector() == KeyPart.Selector.SUBSTRINGS) {
+      // A search of a text compares as an equality would.
+      KeyPart part = field.part();
+      Field whole =
+          oldest(
+              Iterables.concat(kept, indexes), new Field(set.shape(), KeyPart.text(part.path())));
+      if (whole != null) {
+        part = whole.part().ignoresCase() ? part.ignoreCase() : part;
+        return new Field(set.shape(), whole.part().ignoresAccents() ? part.ignoreAccents() : part);
+      }
+    }
+    return indexed == null ? field : indexed;
+  }
+
+  private static @Nullable Field oldest(Iterable<BoundIndex> indexes, Field field) {
+    for (BoundIndex index : indexes) {
       for (Field indexed : index.fields()) {
         if (indexed.readsSameAs(field)) {
           return indexed;
         }
       }
     }
-    return field;
+    return null;
   }
 
   private static boolean isConstant(Field field, List<Filter> terms) {
@@ -97,11 +135,12 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
                         && match.isOnePoint());
   }
 
-  /** Whether an index folds a text that the query compares or sorts by. */
+  /** Whether an index folds text of a column that the query compares or sorts by. */
   private boolean usesFoldedText(List<BoundIndex> indexes) {
     for (BoundIndex index : indexes) {
       for (Field indexed : index.fields()) {
-        if (indexed.isFolded() && fields().anyMatch(indexed::readsSameAs)) {
+        if (indexed.isFolded()
+            && fields().anyMatch(field -> field.column().equals(indexed.column()))) {
           return true;
         }
       }

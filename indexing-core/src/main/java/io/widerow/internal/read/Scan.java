@@ -1,14 +1,13 @@
 package io.widerow.internal.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.key.Bytes;
-import io.widerow.internal.key.CursorKeys;
 import io.widerow.internal.store.Store;
 import io.widerow.query.Page;
 import java.util.ArrayList;
@@ -26,8 +25,6 @@ public final class Scan {
   public static final int BATCH = 1000;
 
   private static final int MAX_GROWTH = 4;
-  private static final int DISCARDS_WORTH_SAMPLING = 1500;
-  private static final int FIRST_INTERSECTED_BATCH = 64;
   private static final int FIRST_STREAMED_BATCH = 64;
   // What other queries have seen of a table's sizes may not hold for this one's entities.
   private static final int FIRST_UNBOUNDED_BATCH = 128;
@@ -35,19 +32,22 @@ public final class Scan {
   private final Finder finder;
   private final Plan plan;
   private final Cursors cursors;
-  private PlanExecution execution;
-  private boolean sampledOthers;
+  private final Cursors.Start start;
+  private final PlanExecution execution;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
+  private @Nullable Bytes firstPosition;
   private @Nullable Bytes position;
+  private @Nullable Bytes beforeLastResult;
   private long discarded;
   private long resultBytes;
 
-  Scan(Finder finder, Plan plan, CursorKeys cursorKeys, @Nullable String cursor) {
+  Scan(Finder finder, Cursors cursors, Cursors.Start start) {
     this.finder = finder;
-    this.plan = plan;
-    cursors = new Cursors(cursorKeys, plan);
-    position = cursors.read(cursor);
-    execution = PlanExecution.of(finder, plan, position);
+    this.cursors = cursors;
+    this.start = start;
+    plan = cursors.plan();
+    position = start.position();
+    execution = PlanExecution.of(finder, plan, plan.isReversed() != start.goesBack(), position);
   }
 
   /**
@@ -77,13 +77,15 @@ public final class Scan {
             () -> {
               while (results.size() < count && discarded < budget && verdicts.hasNext()) {
                 Checker.Verdict verdict = verdicts.next();
-                position = verdict.position();
                 if (verdict.cells() == null) {
                   discarded++;
                 } else {
                   results.add(verdict.cells());
                   resultBytes += verdict.bytes();
+                  beforeLastResult = position;
                 }
+                position = verdict.position();
+                firstPosition = firstPosition == null ? position : firstPosition;
               }
               boolean full = results.size() == count || resultBytes >= maxBytes;
               return full || discarded >= budget || isExhausted()
@@ -98,20 +100,35 @@ public final class Scan {
             });
   }
 
+  /** Looks for one result more than it gives, to tell whether a further page would have any. */
   public CompletableFuture<Page<Cells>> page(int size, long budget) {
     if (size < 1 || size > Page.MAX_SIZE) {
       throw new InvalidInputException(
           "A page holds from 1 to " + Page.MAX_SIZE + " results, not " + size);
     }
-    return next(size, budget)
-        .thenApply(
-            results ->
-                new Page<>(
-                    results,
-                    cursor(),
-                    isExhausted()
-                        ? Page.Stop.END
-                        : results.size() == size ? Page.Stop.FULL : Page.Stop.BUDGET));
+    return next(size + 1, budget, Long.MAX_VALUE, false).thenApply(found -> pageOf(found, size));
+  }
+
+  private Page<Cells> pageOf(List<Cells> found, int size) {
+    boolean goesBack = start.goesBack();
+    boolean foundMore = found.size() > size;
+    List<Cells> items = foundMore ? found.subList(0, size) : found;
+    String onward =
+        foundMore || !isExhausted()
+            ? cursors.write(new Cursors.Start(foundMore ? beforeLastResult : position, goesBack))
+            : null;
+    // A page that began at an end of the results has nothing behind it.
+    String behind =
+        start.position() == null
+            ? null
+            : cursors.write(new Cursors.Start(firstPosition, !goesBack));
+    Page.Stop stop =
+        onward == null
+            ? (goesBack ? Page.Stop.START : Page.Stop.END)
+            : (items.size() == size ? Page.Stop.FULL : Page.Stop.BUDGET);
+    return goesBack
+        ? new Page<>(Lists.reverse(items), behind, onward, stop)
+        : new Page<>(items, onward, behind, stop);
   }
 
   /** Hands up to {@code limit} results to {@code action} in batches, and gives their number. */
@@ -141,35 +158,15 @@ public final class Scan {
   private CompletableFuture<List<Checker.Verdict>> readAndCheck(
       int found, int missing, boolean mayGoOn) {
     long expectedDiscards = missing * discarded / (found + 1);
-    int size = batchSize(missing, expectedDiscards);
-    boolean samples =
-        !sampledOthers && expectedDiscards >= DISCARDS_WORTH_SAMPLING && plan.hasAlternatives();
-    sampledOthers |= samples;
-    return (samples
-            ? execution.takeFromRarest(finder, position, size, mayGoOn)
-            : execution.take(size, mayGoOn))
-        .thenCompose(
-            batch -> {
-              execution = batch.execution();
-              return execution.checker().check(batch.rows());
-            });
-  }
-
-  private int batchSize(int missing, long expectedDiscards) {
     // Growth is limited, because the discards so far may have been one run of stale rows.
-    long discards = Math.min(MAX_GROWTH * discarded, expectedDiscards);
-    long size =
-        Math.max(
-            missing + discards, execution.checker().intersects() ? FIRST_INTERSECTED_BATCH : 0);
-    return (int) Math.min(BATCH, size);
+    long size = missing + Math.min(MAX_GROWTH * discarded, expectedDiscards);
+    return execution
+        .rows()
+        .take((int) Math.min(BATCH, size), mayGoOn)
+        .thenCompose(execution.checker()::check);
   }
 
   public boolean isExhausted() {
     return !verdicts.hasNext() && execution.isExhausted();
-  }
-
-  /** Continues after what {@link #next} has gone through; null at the end. */
-  public @Nullable String cursor() {
-    return isExhausted() ? null : cursors.write(requireNonNull(position));
   }
 }

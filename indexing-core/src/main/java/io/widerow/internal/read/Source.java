@@ -7,6 +7,7 @@ import io.widerow.internal.index.Match;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,18 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
   static List<Source> of(int branch, AccessPath access, Bytes tag, int hiddenParts) {
     BoundIndex index = access.index();
     int fixedParts = access.fixed().size();
+    Match ranged = access.range();
+    List<KeyRange> tails =
+        ranged == null
+            ? List.of(KeyRange.ALL)
+            : ranged.spans().stream()
+                .map(span -> span.range(isDescending(index, fixedParts)))
+                .sorted(Comparator.comparing(KeyRange::from))
+                .toList();
     double count =
         access.fixed().stream()
             .mapToDouble(match -> match.spans().size())
-            .reduce(1, (a, b) -> a * b);
+            .reduce(tails.size(), (a, b) -> a * b);
     if (count * index.placement().fanOut(fixedParts) > MAX_PARTITIONS) {
       throw new InvalidInputException(
           "The query would read more than "
@@ -44,21 +53,18 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
               .sorted()
               .toList());
     }
-    Match ranged = access.range();
-    KeyRange tail =
-        ranged == null
-            ? KeyRange.ALL
-            : ranged.spans().get(0).range(isDescending(index, fixedParts));
     List<Source> sources = new ArrayList<>();
     for (List<Bytes> parts : Lists.cartesianProduct(points)) {
-      KeyRange range = tail.under(concat(parts));
-      if (Math.max(range.from().length(), range.to().length()) > BoundIndex.MAX_ROW_KEY_BYTES) {
-        throw new InvalidInputException(
-            "A value in the query is longer than any key of index " + index.name() + " can be");
-      } else if (!range.isEmpty()) {
-        sources.add(
-            new Source(
-                branch, index, range, fixedParts, tag, concat(parts.subList(0, hiddenParts))));
+      for (KeyRange tail : tails) {
+        KeyRange range = tail.under(concat(parts));
+        if (Math.max(range.from().length(), range.to().length()) > BoundIndex.MAX_ROW_KEY_BYTES) {
+          throw new InvalidInputException(
+              "A value in the query is longer than any key of index " + index.name() + " can be");
+        } else if (!range.isEmpty()) {
+          sources.add(
+              new Source(
+                  branch, index, range, fixedParts, tag, concat(parts.subList(0, hiddenParts))));
+        }
       }
     }
     return sources;
@@ -79,6 +85,11 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
       joined = joined.concat(part);
     }
     return joined;
+  }
+
+  /** The part of this source that lies in {@code keys}. */
+  Source within(KeyRange keys) {
+    return new Source(branch, index, range.intersect(keys), fixedParts, tag, head);
   }
 
   boolean isOneUniqueKey() {

@@ -7,16 +7,19 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
 import io.widerow.query.Find;
 import java.util.List;
 
-/** The table of places, its four indexes and the five questions that they answer. */
+/** The table of places, its five indexes and the six questions that they answer. */
 public final class CityIndexes {
   /** What an answer shows of a place. The covering index holds all of it. */
   public record Place(long id, String name, Long population) {}
 
   /** A query, under the name that {@code --json} gives it. */
   public record Question(String name, String description, Find<Place> query) {}
+
+  private static final KeyPart PLACE = KeyPart.point("location.lat", "location.lon");
 
   private CityIndexes() {}
 
@@ -32,6 +35,7 @@ public final class CityIndexes {
             Index.named("by_name").on("name").build(),
             Index.named("by_population").on("population").build(),
             Index.named("by_latitude").on("location.lat").build(),
+            Index.named("by_place").on(PLACE).build(),
             Index.named("largest")
                 .partitionBy("country")
                 .orderBy(desc("population"))
@@ -59,7 +63,11 @@ public final class CityIndexes {
             cities
                 .find(where("country").is("BR").and(where("population").isNotNull()))
                 .orderBy(desc("population"))
-                .limit(10)));
+                .limit(10)),
+        question(
+            "nearest",
+            "the ten places nearest to latitude -23.5475, longitude -46.63611",
+            cities.find(where(PLACE).nearestTo(-23.5475, -46.63611)).limit(10)));
   }
 
   private static Question question(String name, String description, Find<City> query) {

@@ -1,2 +1,2 @@
-/** An example on real data: a file of places, four indexes and five queries. */
+/** An example on real data: a file of places, five indexes and six queries. */
 package io.widerow.examples.cities;

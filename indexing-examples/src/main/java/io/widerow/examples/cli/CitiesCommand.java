@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "cities",
-    description = "Load a file of places through four indexes, and answer five questions.")
+    description = "Load a file of places through five indexes, and answer six questions.")
 final class CitiesCommand implements Runnable {
   private static final int SHOWN = 10;
 

@@ -4,6 +4,7 @@ import static io.widerow.query.Condition.where;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Doubles;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import io.widerow.query.Condition;
@@ -13,16 +14,20 @@ import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Turns the text of arguments into key parts, layouts and conditions. */
 final class CommandInput {
   static final String MODIFIERS =
-      "desc, ignore-case, ignore-accents, elements, keys, entries, words or properties";
+      "desc, ignore-case, ignore-accents, elements, keys, entries, words, substrings, properties or point=LONGITUDE";
 
   private static final Pattern CONDITION =
-      Pattern.compile("(.+?)(<=|>=|\\^=|~=|@=|!=|=|<|>)(.*)", Pattern.DOTALL);
+      Pattern.compile("(.+?)(<=|>=|\\^=|\\$=|\\*=|~=|@=|!=|=|<|>)(.*)", Pattern.DOTALL);
+  private static final Pattern PLACE =
+      Pattern.compile("([^,=<>]+),([^,=<>]+) (within|withinBox|nearestTo) ([^=<>]*)");
+  private static final String POINT = "point=";
 
   private CommandInput() {}
 
@@ -43,10 +48,15 @@ final class CommandInput {
   private static KeyPart part(String text) {
     List<String> words = Splitter.on(':').trimResults().splitToList(text);
     Expression.Selector selector = KeyPart.Selector.VALUE;
+    String longitude = null;
     for (String word : Iterables.skip(words, 1)) {
-      switch (word) {
+      switch (word.startsWith(POINT) ? POINT : word) {
+        case POINT -> {
+          selector = KeyPart.Selector.POINT;
+          longitude = word.substring(POINT.length());
+        }
         case "asc", "desc", "ignore-case", "ignore-accents" -> {}
-        case "elements", "keys", "entries", "words", "properties" ->
+        case "elements", "keys", "entries", "words", "substrings", "properties" ->
             selector = KeyPart.Selector.valueOf(word.toUpperCase(Locale.ROOT));
         default ->
             throw new CommandException(
@@ -60,7 +70,7 @@ final class CommandInput {
         modifiers.contains("ignore-case") || selector == KeyPart.Selector.WORDS,
         modifiers.contains("ignore-accents"),
         modifiers.contains("desc"),
-        null);
+        longitude);
   }
 
   static Layout layout(String text) {
@@ -95,10 +105,22 @@ final class CommandInput {
   }
 
   private static Condition condition(String text) {
+    return text.startsWith("!") ? Condition.not(comparison(text.substring(1))) : comparison(text);
+  }
+
+  private static Condition comparison(String text) {
+    java.util.regex.Matcher place = PLACE.matcher(text);
+    if (place.matches()) {
+      return place(
+          place.group(1),
+          place.group(2),
+          place.group(3),
+          Splitter.on(',').trimResults().splitToList(place.group(4)));
+    }
     java.util.regex.Matcher terms = CONDITION.matcher(text);
-    if (!terms.matches() || terms.group(2).equals("!=")) {
+    if (!terms.matches()) {
       throw new CommandException(
-          "A condition is a column, one of = < <= > >= ^= @= ~=, and a value, such as city=Oslo; not '"
+          "A condition is a column, one of = != < <= > >= ^= $= *= @= ~=, and a value, such as city=Oslo; not '"
               + text
               + "'");
     }
@@ -112,9 +134,34 @@ final class CommandInput {
       case ">" -> subject.greaterThan(value);
       case ">=" -> subject.atLeast(value);
       case "^=" -> subject.startsWith(value);
+      case "$=" -> subject.endsWith(value);
+      case "*=" -> subject.containsText(value);
+      case "!=" -> subject.isNot(value);
       case "@=" -> subject.contains(value);
       case "~=" -> subject.hasWords(value);
       default -> subject.is(value);
+    };
+  }
+
+  /** {@code test} is the name of a method of {@link Where}, and {@code texts} are its numbers. */
+  static Condition place(String latitude, String longitude, String test, List<String> texts) {
+    Where point = where(KeyPart.point(latitude.strip(), longitude.strip()));
+    double[] numbers =
+        texts.stream()
+            .map(Doubles::tryParse)
+            .filter(Objects::nonNull)
+            .mapToDouble(n -> n)
+            .toArray();
+    return switch (numbers.length == texts.size() ? test + numbers.length : "") {
+      case "within3" -> point.within(numbers[0], numbers[1], numbers[2]);
+      case "withinBox4" -> point.withinBox(numbers[0], numbers[1], numbers[2], numbers[3]);
+      case "nearestTo2" -> point.nearestTo(numbers[0], numbers[1]);
+      default ->
+          throw new CommandException(
+              "A place takes numbers: within LAT,LON,METRES, withinBox SOUTH,WEST,NORTH,EAST or nearestTo LAT,LON; not "
+                  + test
+                  + " "
+                  + String.join(",", texts));
     };
   }
 }

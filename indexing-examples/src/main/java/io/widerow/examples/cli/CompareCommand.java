@@ -106,7 +106,11 @@ final class CompareCommand implements Runnable {
   private Comparison configure(Comparison comparison) {
     KeyPart[] parts = CommandInput.parts(columns);
     for (int i = 0; i < parts.length; i++) {
-      Index.Builder index = Index.named("index_" + (i + 1)).partitionBy(parts[i]);
+      Index.Builder index = Index.named("index_" + (i + 1));
+      switch (parts[i].selector()) {
+        case SUBSTRINGS, POINT -> index.on(parts[i]);
+        default -> index.partitionBy(parts[i]);
+      }
       comparison.indexes((covering ? index.coveringAll() : index).build()).lookups(parts[i], limit);
     }
     if (plan != null) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import io.widerow.compare.Comparison;
 import io.widerow.index.Index;
@@ -23,16 +24,22 @@ import java.util.stream.Stream;
 /** Reads the file of {@code compare --plan}; {@code docs/comparing.md} gives its form. */
 final class ComparePlan {
   private static final ImmutableMap<String, BiFunction<Where, JsonNode, Condition>> TESTS =
-      ImmutableMap.of(
-          "is", Where::is,
-          "lessThan", Where::lessThan,
-          "atMost", Where::atMost,
-          "greaterThan", Where::greaterThan,
-          "atLeast", Where::atLeast,
-          "startsWith", Where::startsWith,
-          "contains", Where::contains,
-          "containsKey", Where::containsKey,
-          "hasWords", (where, text) -> where.hasWords(text.asText()));
+      ImmutableMap.<String, BiFunction<Where, JsonNode, Condition>>builder()
+          .put("is", Where::is)
+          .put("isNot", Where::isNot)
+          .put("notIn", (where, values) -> where.notIn(oneOrMany(values).toList()))
+          .put("lessThan", Where::lessThan)
+          .put("atMost", Where::atMost)
+          .put("greaterThan", Where::greaterThan)
+          .put("atLeast", Where::atLeast)
+          .put("startsWith", Where::startsWith)
+          .put("endsWith", (where, text) -> where.endsWith(text.asText()))
+          .put("containsText", (where, text) -> where.containsText(text.asText()))
+          .put("contains", Where::contains)
+          .put("containsKey", Where::containsKey)
+          .put("hasWords", (where, text) -> where.hasWords(text.asText()))
+          .buildOrThrow();
+  private static final List<String> PLACE_TESTS = List.of("within", "withinBox", "nearestTo");
 
   private ComparePlan() {}
 
@@ -49,7 +56,7 @@ final class ComparePlan {
     oneOrMany(plan.path("indexes"))
         .forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
     for (JsonNode query : oneOrMany(plan.path("queries")).toList()) {
-      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit"));
+      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using"));
       checkArgument(
           query.hasNonNull("name") && query.hasNonNull("where"),
           "Each query needs \"name\" and \"where\"");
@@ -67,7 +74,10 @@ final class ComparePlan {
       comparison.query(
           query.path("name").asText(),
           oneOrMany(query.path("where"))
-              .map(where -> Query.of(condition(where)).orderBy(order))
+              .map(
+                  where ->
+                      new Query(
+                          condition(where), List.of(order), false, query.path("using").textValue()))
               .toList(),
           limit.asInt(defaultLimit));
     }
@@ -82,15 +92,24 @@ final class ComparePlan {
           column.getValue().isObject()
               ? column.getValue()
               : JsonNodeFactory.instance.objectNode().set("is", column.getValue());
-      checkFields(tests, "The test of " + column.getKey(), TESTS.keySet().asList());
+      List<String> paths = Splitter.on(',').splitToList(column.getKey());
+      boolean isPoint = paths.size() == 2;
+      checkFields(
+          tests, "The test of " + column.getKey(), isPoint ? PLACE_TESTS : TESTS.keySet().asList());
       for (Map.Entry<String, JsonNode> test : tests.properties()) {
         checkArgument(
             !test.getValue().isNull(),
             "%s is compared with null, which CQL cannot do",
             column.getKey());
         terms.add(
-            requireNonNull(TESTS.get(test.getKey()))
-                .apply(where(column.getKey()), test.getValue()));
+            isPoint
+                ? CommandInput.place(
+                    paths.get(0),
+                    paths.get(1),
+                    test.getKey(),
+                    oneOrMany(test.getValue()).map(JsonNode::asText).toList())
+                : requireNonNull(TESTS.get(test.getKey()))
+                    .apply(where(column.getKey()), test.getValue()));
       }
     }
     return new Condition.Group(true, terms);

@@ -28,7 +28,7 @@ final class FindCommand implements Runnable {
       index = "1..*",
       paramLabel = "CONDITION",
       description =
-          "A column, an operator and a value; all must hold. The operators are = < <= > >=, ^= (starts with), @= (contains) and ~= (has the words).")
+          "A column, an operator and a value; all must hold. The operators are = != < <= > >=, ^= (starts with), $= (ends with), *= (has the text), @= (has the element) and ~= (has the words). A leading ! negates. For places: 'lat,lon within LAT,LON,METRES', 'lat,lon withinBox SOUTH,WEST,NORTH,EAST' or 'lat,lon nearestTo LAT,LON'.")
   List<String> conditions = new ArrayList<>();
 
   @Option(
@@ -51,8 +51,11 @@ final class FindCommand implements Runnable {
   @Option(
       names = "--cursor",
       paramLabel = "CURSOR",
-      description = "Go on after the page that gave it.")
+      description = "Go on after the page that gave it, or back if it is a previousCursor.")
   @Nullable String cursor;
+
+  @Option(names = "--using", paramLabel = "INDEX", description = "The index to scan.")
+  @Nullable String index;
 
   @Option(names = "--count", description = "Print only the number of matches.")
   boolean count;
@@ -63,7 +66,7 @@ final class FindCommand implements Runnable {
   @Mixin Output output = new Output();
 
   /** What the command prints as JSON. */
-  record Result(List<ObjectNode> items, @Nullable String cursor) {}
+  record Result(List<ObjectNode> items, @Nullable String cursor, @Nullable String previousCursor) {}
 
   private record Answer(Object json, String text, @Nullable String cursor) {}
 
@@ -72,7 +75,9 @@ final class FindCommand implements Runnable {
     if (limit < 1 || limit > Page.MAX_SIZE) {
       throw new CommandException("--limit is from 1 to " + Page.MAX_SIZE + ", not " + limit);
     }
-    Query query = Query.of(CommandInput.conditions(conditions)).orderBy(CommandInput.parts(order));
+    Query query =
+        new Query(
+            CommandInput.conditions(conditions), List.of(CommandInput.parts(order)), false, index);
     Answer answer =
         table.read(opened -> answer(opened.find(query).select(columns.toArray(String[]::new))));
     if (output.json || !answer.text.isEmpty()) {
@@ -94,7 +99,7 @@ final class FindCommand implements Runnable {
     Page<EntityRow> page = find.page(limit, cursor);
     List<ObjectNode> items = page.items().stream().map(EntityRow::toJson).toList();
     return new Answer(
-        new Result(items, page.cursor()),
+        new Result(items, page.cursor(), page.previousCursor()),
         items.stream().map(ObjectNode::toString).collect(joining("\n")),
         page.cursor());
   }

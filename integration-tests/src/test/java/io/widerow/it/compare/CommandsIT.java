@@ -97,6 +97,57 @@ class CommandsIT {
   }
 
   @Test
+  void negationSubstringsAndPlacesAreComparedAndFound(@TempDir Path directory) throws IOException {
+    keyspace.ddl("CREATE TABLE shops (id int PRIMARY KEY, name text, lat double, lon double)");
+    for (int id = 0; id < 20; id++) {
+      keyspace
+          .session()
+          .execute(
+              "INSERT INTO shops (id, name, lat, lon) VALUES (?, ?, ?, ?)",
+              id,
+              "shop " + id,
+              id / 5 * 0.01,
+              id % 5 * 0.01);
+    }
+    String shops = keyspace.name() + ".shops ";
+    Path plan =
+        Files.writeString(
+            directory.resolve("plan.json"),
+            """
+            {"queries": [
+              {"name": "box", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}},
+              {"name": "nearest", "where": {"lat,lon": {"nearestTo": [0, 0]}, "name": {"isNot": "shop 1"}}, "limit": 3}]}
+            """);
+
+    JsonNode queries =
+        JSON.readTree(
+                succeed(
+                    "compare "
+                        + shops
+                        + "--column name:substrings,lat:point=lon --against filtering"
+                        + BRIEFLY,
+                    "--plan",
+                    plan.toString()))
+            .path("queries");
+    succeed("index add " + shops + "by_place --on lat:point=lon");
+
+    assertThat(queries)
+        .extracting(query -> query.at("/results/0/status").asText())
+        .containsOnly("TIMED");
+    assertThat(queries)
+        .extracting(query -> query.at("/results/1/status").asText())
+        .containsExactly("UNSUPPORTED", "TIMED", "TIMED", "UNSUPPORTED");
+    assertThat(
+            succeed(
+                    "find "
+                        + shops
+                        + "id!=0 name*=op !name$=6 --select id --limit 3 --using by_place",
+                    "lat,lon nearestTo 0,0.001")
+                .lines())
+        .containsExactly("{\"id\":1}", "{\"id\":5}", "{\"id\":2}");
+  }
+
+  @Test
   void benchPrintsOneLineForEachTargetInOrder() throws IOException {
     org.junit.jupiter.api.Assumptions.assumeFalse(
         keyspace.cluster().description().contains("Cassandra 4."), "SAI came with Cassandra 5");

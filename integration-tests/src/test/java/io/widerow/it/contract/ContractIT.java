@@ -11,6 +11,7 @@ import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
 import io.widerow.it.support.Pages;
+import io.widerow.it.support.Published;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.it.support.ThreeTables;
 import io.widerow.query.Explanation;
@@ -128,6 +129,8 @@ class ContractIT {
       Find<Map<String, Object>> find, List<Map<String, Object>> found) {
     int size = 1 + random.nextInt(found.size() / 2 + 1);
     assertThat(Pages.all(find, size)).as("in pages of %d", size).isEqualTo(found);
+    assertThat(Pages.allGoingBack(find, size)).as("back in pages of %d", size).isEqualTo(found);
+    assertThat(Published.all(find.publisher(), size)).isEqualTo(found);
     assertThat(find.count()).isEqualTo(found.size());
     if (random.nextBoolean()) {
       assertThat(find.limit(size).stream().toList()).isEqualTo(found.stream().limit(size).toList());

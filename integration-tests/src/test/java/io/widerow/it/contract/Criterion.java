@@ -10,14 +10,27 @@ import java.util.Random;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A condition for the engine, and the same one in plain Java. */
-record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
+/**
+ * A condition for the engine, and the same one in plain Java.
+ *
+ * @param fails whether its negation holds; with a null, neither may
+ */
+record Criterion(
+    Condition condition,
+    Predicate<Map<String, Object>> test,
+    Predicate<Map<String, Object>> fails) {
   Criterion and(Criterion other) {
-    return new Criterion(condition.and(other.condition), test.and(other.test));
+    return new Criterion(
+        condition.and(other.condition), test.and(other.test), fails.or(other.fails));
   }
 
   Criterion or(Criterion other) {
-    return new Criterion(condition.or(other.condition), test.or(other.test));
+    return new Criterion(
+        condition.or(other.condition), test.or(other.test), fails.and(other.fails));
+  }
+
+  Criterion negated() {
+    return new Criterion(Condition.not(condition), fails, test);
   }
 
   static Criterion in(Subject subject, List<?> values) {
@@ -28,8 +41,8 @@ record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
   }
 
   static Criterion isNull(Subject subject) {
-    return new Criterion(
-        where(subject.part()).isNull(), row -> !subject.anyValue(row, any -> true));
+    Predicate<Map<String, Object>> hasValue = row -> subject.anyValue(row, any -> true);
+    return new Criterion(where(subject.part()).isNull(), hasValue.negate(), hasValue);
   }
 
   /** An equality, or an IN of up to four values, or now and then of none. */
@@ -47,7 +60,7 @@ record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
     Predicate<Object> below = held -> subject.compare(held, low) < 0;
     Predicate<Object> belowHigh = held -> subject.compare(held, high) < 0;
     Predicate<Object> aboveHigh = held -> subject.compare(held, high) > 0;
-    return switch (random.nextInt(subject.holds(String.class) ? 10 : 8)) {
+    return switch (random.nextInt(subject.holds(String.class) ? 13 : 11)) {
       case 0 -> matching(subject, of.lessThan(low), below);
       case 1 -> matching(subject, of.atMost(low), above.negate());
       case 2 -> matching(subject, of.greaterThan(low), above);
@@ -57,7 +70,14 @@ record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
       case 6 ->
           matching(subject, of.greaterThan(low), above)
               .and(matching(subject, of.atMost(high), aboveHigh.negate()));
-      case 7 -> matching(subject, of.isNotNull(), held -> true);
+      case 7 -> new Criterion(of.isNotNull(), isNull(subject).fails, isNull(subject).test);
+      case 8 -> matching(subject, of.isNot(low), above.or(below));
+      case 9 ->
+          matching(subject, of.notIn(low, high), above.or(below).and(belowHigh.or(aboveHigh)));
+      case 10 -> {
+        Criterion inside = matching(subject, of.between(low, high), below.negate().and(belowHigh));
+        yield subject.isSingle() ? inside.negated() : inside;
+      }
       default -> prefix(subject, low.toString(), random);
     };
   }
@@ -74,7 +94,8 @@ record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
   /** A condition on anything, whether an index could serve it or not. */
   static Criterion any(Random random) {
     Subject subject = pick(Subject.ALL, random);
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(10)) {
+      case 8, 9 -> any(random).negated();
       case 0 -> isNull(subject);
       case 1, 2 -> any(random).or(any(random));
       case 3, 4 -> points(subject, random);
@@ -87,6 +108,12 @@ record Criterion(Condition condition, Predicate<Map<String, Object>> test) {
   }
 
   private static Criterion matching(Subject subject, Condition condition, Predicate<Object> test) {
-    return new Criterion(condition, row -> subject.anyValue(row, test));
+    return new Criterion(
+        condition,
+        row -> subject.anyValue(row, test),
+        row ->
+            subject.isSingle()
+                ? subject.anyValue(row, test.negate())
+                : !subject.anyValue(row, test));
   }
 }

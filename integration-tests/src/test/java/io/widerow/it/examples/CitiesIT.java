@@ -67,7 +67,9 @@ class CitiesIT {
             line(
                 "largest",
                 scan(all, p -> p.country.equals("BR"), comparing(Place::population).reversed())
-                    .subList(0, 10)));
+                    .subList(0, 10)),
+            // All are on one meridian, north of the origin.
+            line("nearest", scan(all, p -> true, comparing(Place::lat)).subList(0, 10)));
     assertThat(exists(keyspaceOf(result))).isFalse();
   }
 
@@ -94,7 +96,8 @@ class CitiesIT {
               line("prefix", List.of()),
               line("population", List.of()),
               line("latitude", List.of()),
-              line("largest", List.of()));
+              line("largest", List.of()),
+              line("nearest", List.of()));
     } finally {
       keyspace.ddl("DROP KEYSPACE " + keyspaceOf(first));
     }

@@ -24,4 +24,21 @@ public final class Pages {
     } while (cursor != null);
     return items;
   }
+
+  /** Every result, from the last page and then by the previous cursors. */
+  public static <T> List<T> allGoingBack(Find<T> find, int size) {
+    Page<T> page = find.page(size, null);
+    assertThat(page.previousCursor()).isNull();
+    while (page.hasMore()) {
+      page = find.page(size, page.cursor());
+    }
+    List<T> items = new ArrayList<>(page.items());
+    while (page.previousCursor() != null) {
+      page = find.page(size, page.previousCursor());
+      items.addAll(0, page.items());
+      assertThat(page.items().size()).isBetween(page.stop() == Page.Stop.FULL ? size : 0, size);
+      assertThat(page.previousCursor() == null).isEqualTo(page.stop() == Page.Stop.START);
+    }
+    return items;
+  }
 }
