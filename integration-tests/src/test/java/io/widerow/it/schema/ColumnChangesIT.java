@@ -1,5 +1,6 @@
 package io.widerow.it.schema;
 
+import com.datastax.oss.driver.api.core.cql.Row;
 import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.ids;
 import static io.widerow.query.Condition.where;
@@ -71,6 +72,26 @@ class ColumnChangesIT {
     assertThat(table.find(IN_OSLO).first().orElseThrow()).containsEntry("note", null);
     table.update(1).set("note", "new").execute();
     assertThat(table.find(IN_OSLO).first().orElseThrow()).containsEntry("note", "new");
+  }
+
+  @Test
+  void anIndexOfFormat1StopsCoveringAColumnThatWasEverDropped() {
+    withAna(BY_CITY).close();
+    String where = " WHERE table_name = '" + subject.name + "'";
+    Row entry =
+        keyspace.session().execute("SELECT index_id, details FROM widerow_catalog" + where).one();
+    keyspace
+        .session()
+        .execute(
+            "UPDATE widerow_catalog SET details = ?" + where + " AND index_id = ?",
+            entry.getString(1).replaceFirst(",\"baseline\".*", "}"),
+            entry.getLong(0));
+    subject.cql("ALTER TABLE $ DROP note", "ALTER TABLE $ ADD note text");
+
+    assertThat(entry.getString(1)).contains("baseline");
+    assertThat(subject.open(BY_CITY).find(IN_OSLO).first().orElseThrow())
+        .containsEntry("note", null)
+        .containsEntry("name", "Ana");
   }
 
   @Test

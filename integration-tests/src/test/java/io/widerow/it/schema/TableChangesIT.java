@@ -1,5 +1,6 @@
 package io.widerow.it.schema;
 
+import io.widerow.error.UniqueViolationException;
 import static io.widerow.index.KeyPart.text;
 import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.awaitRefusal;
@@ -206,6 +207,34 @@ class TableChangesIT {
 
     table.save(ana(2));
     assertThat(ids(subject.open(BY_CITY), IN_OSLO)).containsExactly(1, 2);
+  }
+
+  @Test
+  void buildNewIndexesRebuildsThoseThatFitTheTableAgain() {
+    withAna().close();
+    subject.cql("TRUNCATE $_idx_by_city", "ALTER TABLE $ DROP name");
+
+    try (var table =
+        Widerow.on(keyspace.session())
+            .table(keyspace.name(), subject.name, Map.class)
+            .indexes(BY_CITY, BY_NAME)
+            .buildNewIndexes()
+            .open()) {
+      assertThat(table.find(IN_OSLO).count()).isOne();
+      assertOutOfUse(table, ANA, "by_name", "no column name");
+    }
+  }
+
+  @Test
+  void openingTheTableBringsBackTheTablesThatHoldNothingLasting() {
+    subject.cql(CREATE);
+    var running = subject.open(Index.named("login").on("name").unique().dynamic().build());
+    running.save(ana(1));
+    subject.cql("DROP TABLE $_index_claims", "DROP TABLE widerow_state");
+
+    assertThatThrownBy(() -> running.save(ana(2))).hasMessageContaining("not exist");
+    subject.open();
+    assertThatThrownBy(() -> running.save(ana(2))).isInstanceOf(UniqueViolationException.class);
   }
 
   @Test
