@@ -14,7 +14,6 @@ import io.widerow.config.Options;
 import io.widerow.error.WriteFailedException;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.it.support.ThreeTables;
-import io.widerow.testing.HelperTables;
 import io.widerow.testkit.ChildJvmCluster;
 import io.widerow.testkit.ChildNode;
 import java.io.IOException;
@@ -62,8 +61,8 @@ class FaultRunIT {
       try (Writers writers = new Writers(keyspace, directory);
           Readers readers = new Readers(during)) {
         for (int round = 0; round < rounds; round++) {
-          // The journals also hold failures and announcements of deletes.
-          injectFaults(writers, round, writes * 11 / 10 / rounds / PHASES);
+          // The journals also hold failures, refusals and announcements of deletes.
+          injectFaults(writers, round, writes * 12 / 10 / rounds / PHASES);
         }
         journal = writers.stop();
       }
@@ -78,6 +77,10 @@ class FaultRunIT {
       assertThat(during.requiredHits.sum()).isPositive();
       assertThat(during.forbiddenHits.sum()).isPositive();
       assertThat(outcomes.get(Journal.Outcome.ACKNOWLEDGED)).isGreaterThanOrEqualTo(writes);
+      assertThat(journal)
+          .filteredOn(entry -> entry.write().isConditional())
+          .map(Journal.Entry::outcome)
+          .contains(Journal.Outcome.ACKNOWLEDGED, Journal.Outcome.NOT_APPLIED);
       impatient.flush();
       checkAtRest(table, journal);
       checkTheChecks(table, journal);
@@ -142,15 +145,10 @@ class FaultRunIT {
     assertThat(LostUpdates.find(Stored.read(keyspace.session(), ids), journal)).isEmpty();
 
     QueryCheck check = new QueryCheck(keyspace.session(), table);
-    Set<Integer> unanswered =
-        new HelperTables(keyspace.session(), keyspace.name(), Write.TABLE)
-            .openIntents().stream()
-                .map(intent -> intent.getByteBuffer("entity_partition").getInt())
-                .collect(toSet());
-    check.run(ids, values, unanswered::contains);
+    check.run(ids, values);
     table.flush();
     table.maintenance().repair();
-    check.run(ids, values, id -> false);
+    check.run(ids, values);
     assertThat(check.violations).isEmpty();
     // What the dead writers left may stay for gc_grace_seconds, but nothing may be lacking or
     // wrong.
@@ -172,8 +170,8 @@ class FaultRunIT {
                     TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis() + 60_000))
                 .setConsistencyLevel(ConsistencyLevel.LOCAL_QUORUM));
     QueryCheck check = new QueryCheck(keyspace.session(), table);
-    check.run(Set.of(id), List.of(1), any -> false);
-    check.run(Set.of(id), List.of(0), any -> false);
+    check.run(Set.of(id), List.of(1));
+    check.run(Set.of(id), List.of(0));
 
     assertThat(String.join("\n", check.violations))
         .contains("missed", "false hit", "hit from the past");

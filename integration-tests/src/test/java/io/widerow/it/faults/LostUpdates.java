@@ -22,7 +22,7 @@ final class LostUpdates {
         (id, stored) -> {
           for (String column : Write.COLUMNS) {
             Stored.Cell cell = stored.cells().get(column);
-            if (!isExplained(id, column, cell, byEntity.getOrDefault(id, List.of()))) {
+            if (!isExplained(id, column, stored, byEntity.getOrDefault(id, List.of()))) {
               violations.add(column + " of entity " + id + " is " + cell);
             }
           }
@@ -31,7 +31,8 @@ final class LostUpdates {
   }
 
   private static boolean isExplained(
-      int id, String column, Stored.Cell cell, List<Journal.Entry> entries) {
+      int id, String column, Stored stored, List<Journal.Entry> entries) {
+    Stored.Cell cell = stored.cells().get(column);
     Write acknowledged =
         writes(entries, Journal.Outcome.ACKNOWLEDGED)
             .filter(write -> write.isDelete() || write.sets(column))
@@ -45,7 +46,8 @@ final class LostUpdates {
                   delete ->
                       delete.timestamp() >= acknowledged.timestamp() && !refused.contains(delete));
     }
-    Write author = new Write(id, cell.writtenAt());
+    Write author =
+        new Write(id, acknowledged.isConditional() ? stored.value("stamp") : cell.writtenAt());
     return author.timestamp() >= acknowledged.timestamp()
         && author.sets(column)
         && author.value(column) == cell.value()

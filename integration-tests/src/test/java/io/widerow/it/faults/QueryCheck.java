@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.IntPredicate;
 
 /**
  * Judges queries by direct reads of some entities before and after. An entity whose inputs kept
@@ -39,13 +38,8 @@ final class QueryCheck {
     this.table = table;
   }
 
-  /**
-   * Looks some values up in both indexes.
-   *
-   * @param mayBeUnanswered whether an entity may have a write that was not answered, so that the
-   *     covering index is excused for missing a mix of writes
-   */
-  void run(Set<Integer> ids, List<Integer> values, IntPredicate mayBeUnanswered) {
+  /** Looks some values up in both indexes. */
+  void run(Set<Integer> ids, List<Integer> values) {
     Map<Integer, Long> lowest = Map.copyOf(lowestStamps);
     Map<Integer, Stored> before = Stored.read(session, ids);
     List<EntityRow> byName =
@@ -61,17 +55,8 @@ final class QueryCheck {
           after.get(id).only(List.of("name")),
           "name",
           values,
-          byName,
-          false);
-      Stored inputs = was.only(COVERED);
-      checkStill(
-          id,
-          inputs,
-          after.get(id).only(COVERED),
-          "city",
-          values,
-          byCity,
-          inputs.isMixOfWrites() && mayBeUnanswered.test(id));
+          byName);
+      checkStill(id, was.only(COVERED), after.get(id).only(COVERED), "city", values, byCity);
       checkNotOlder(id, was, lowest.getOrDefault(id, 0L), byCity);
     }
   }
@@ -82,18 +67,17 @@ final class QueryCheck {
       Stored after,
       String column,
       List<Integer> values,
-      List<EntityRow> found,
-      boolean excused) {
+      List<EntityRow> found) {
     // A null has no write time, so it may have been a value in between.
     if (!before.equals(after) || before.value(column) == null) {
       return;
     }
     List<EntityRow> hits = hitsOf(id, found);
     boolean matches = values.contains(before.value(column).intValue());
-    if (matches && !excused) {
+    if (matches) {
       requiredHits.increment();
       require(hits.size() == 1, "missed or repeated hit", id, before, hits);
-    } else if (!matches) {
+    } else {
       forbiddenHits.increment();
       require(hits.isEmpty(), "false hit", id, before, hits);
     }

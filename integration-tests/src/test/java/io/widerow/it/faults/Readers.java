@@ -38,7 +38,7 @@ final class Readers implements AutoCloseable {
               .boxed()
               .collect(toSet());
       try {
-        check.run(ids, random.ints(3, 0, Write.VALUES).boxed().toList(), id -> true);
+        check.run(ids, random.ints(3, 0, Write.VALUES).boxed().toList());
       } catch (DriverException | RequestFailedException e) {
         // A fault may cost an answer. It must never make one wrong.
       }

@@ -49,8 +49,4 @@ record Stored(Map<String, Cell> cells) {
   Long value(String column) {
     return cells.containsKey(column) ? cells.get(column).value() : null;
   }
-
-  boolean isMixOfWrites() {
-    return cells.values().stream().map(Cell::writtenAt).distinct().count() > 1;
-  }
 }

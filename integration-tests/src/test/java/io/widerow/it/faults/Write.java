@@ -1,5 +1,7 @@
 package io.widerow.it.faults;
 
+import io.widerow.ConditionalResult;
+import io.widerow.Expected;
 import io.widerow.IndexedTable;
 import io.widerow.Update;
 import io.widerow.index.Index;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -30,6 +33,10 @@ record Write(int id, long timestamp) {
 
   static final int ENTITIES = TestClusters.SOAK ? 2000 : 200;
   static final int VALUES = ENTITIES / 20;
+
+  /** The last few entities are only ever saved conditionally, since CQL cannot mix the two ways. */
+  private static final int FIRST_CONDITIONAL = ENTITIES - 3 * HOT;
+
   private static final int KINDS = 8;
   private static final int WRITERS = 8;
 
@@ -59,21 +66,24 @@ record Write(int id, long timestamp) {
 
   /** A random write with a timestamp above {@code previous}. */
   static Write after(long previous, int writer, Random random) {
+    int id = random.nextInt(random.nextInt(5) == 0 ? HOT : ENTITIES);
     int roll = random.nextInt(100);
     Kind kind =
-        roll < 4
-            ? Kind.DELETE
-            : roll < 24 ? Kind.SAVE : roll < 32 ? Kind.CITY : roll < 40 ? Kind.AGE : Kind.NAME;
+        roll < 20 || id >= FIRST_CONDITIONAL
+            ? Kind.SAVE
+            : roll < 24 ? Kind.DELETE : roll < 32 ? Kind.CITY : roll < 40 ? Kind.AGE : Kind.NAME;
     long now = TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis());
     long tick = Math.max(now, previous) / (KINDS * WRITERS) + 1;
-    return new Write(
-        random.nextInt(random.nextInt(5) == 0 ? HOT : ENTITIES),
-        (tick * WRITERS + writer) * KINDS + kind.code);
+    return new Write(id, (tick * WRITERS + writer) * KINDS + kind.code);
   }
 
   /** Empty for a timestamp that no writer gives. */
   Optional<Kind> kind() {
     return Stream.of(Kind.values()).filter(kind -> kind.code == timestamp % KINDS).findFirst();
+  }
+
+  boolean isConditional() {
+    return id >= FIRST_CONDITIONAL;
   }
 
   boolean isDelete() {
@@ -91,13 +101,41 @@ record Write(int id, long timestamp) {
             .nextInt(column.equals("age") ? 3 : VALUES);
   }
 
-  CompletionStage<Void> sendTo(IndexedTable<Thing> table) {
-    IndexedTable<Thing> timed = table.withTimestamp(timestamp);
+  /** Answers whether the write applied. */
+  CompletionStage<Boolean> sendTo(IndexedTable<Thing> table) {
+    return isConditional()
+        ? saveIfNewer(table)
+        : send(table.withTimestamp(timestamp)).thenApply(done -> true);
+  }
+
+  /** Optimistic locking on the stamp, which so only rises although Paxos picks the write time. */
+  private CompletionStage<Boolean> saveIfNewer(IndexedTable<Thing> table) {
+    return table
+        .getAsync(id)
+        .exceptionally(failure -> Optional.empty())
+        .thenCompose(
+            read -> {
+              if (read.isEmpty()) {
+                return table.saveIfAbsentAsync(thing()).thenApply(ConditionalResult::applied);
+              }
+              long stamp = read.get().stamp();
+              return stamp > timestamp
+                  ? CompletableFuture.completedFuture(false)
+                  : table
+                      .saveIfAsync(Expected.value("stamp", stamp), thing())
+                      .thenApply(ConditionalResult::applied);
+            });
+  }
+
+  private Thing thing() {
+    return new Thing(id, (int) value("name"), (int) value("city"), (int) value("age"), timestamp);
+  }
+
+  private CompletionStage<Void> send(IndexedTable<Thing> timed) {
     if (isDelete()) {
       return timed.deleteAsync(id);
     } else if (COLUMNS.stream().allMatch(this::sets)) {
-      return timed.saveAsync(
-          new Thing(id, (int) value("name"), (int) value("city"), (int) value("age"), timestamp));
+      return timed.saveAsync(thing());
     }
     Update update = timed.update(id);
     COLUMNS.stream().filter(this::sets).forEach(column -> update.set(column, value(column)));

@@ -75,17 +75,17 @@ public final class WriterProcess {
           write
               .sendTo(table)
               .whenComplete(
-                  (done, failure) -> {
-                    journal.add(outcome(failure), write);
+                  (applied, failure) -> {
+                    journal.add(outcome(applied, failure), write);
                     slots.release();
                   });
     }
     slots.acquireUninterruptibly(CONCURRENCY);
   }
 
-  private static Journal.Outcome outcome(Throwable failure) {
+  private static Journal.Outcome outcome(Boolean applied, Throwable failure) {
     if (failure == null) {
-      return Journal.Outcome.ACKNOWLEDGED;
+      return applied ? Journal.Outcome.ACKNOWLEDGED : Journal.Outcome.NOT_APPLIED;
     }
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     if (cause instanceof WriteFailedException failed) {

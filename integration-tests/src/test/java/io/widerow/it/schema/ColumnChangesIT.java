@@ -1,6 +1,5 @@
 package io.widerow.it.schema;
 
-import com.datastax.oss.driver.api.core.cql.Row;
 import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.ids;
 import static io.widerow.query.Condition.where;
@@ -9,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.data.UdtValue;
 import io.widerow.IndexedTable;
 import io.widerow.config.Options;

@@ -1,6 +1,5 @@
 package io.widerow.it.schema;
 
-import io.widerow.error.UniqueViolationException;
 import static io.widerow.index.KeyPart.text;
 import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.awaitRefusal;
@@ -12,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.error.SchemaException;
+import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
 import io.widerow.it.support.TestKeyspace;
