@@ -28,6 +28,7 @@
     <guava.version>33.8.0-jre</guava.version>
     <jackson.version>2.22.4</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.1.4</spark.version>
     <testcontainers.version>2.0.5</testcontainers.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <doclint>all,-missing</doclint>
@@ -226,6 +227,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Spark is a large download, so a build that skips the tests leaves it out unless given -Pspark. -->
+      <id>spark</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>indexing-examples/spark/distribution</module>
+        <module>indexing-examples/spark</module>
+      </modules>
     </profile>
     <profile>
       <id>soak</id>
