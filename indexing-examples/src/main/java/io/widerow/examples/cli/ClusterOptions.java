@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 public final class ClusterOptions {
   @Option(
       names = "--nodes",
-      paramLabel = "1|3",
+      paramLabel = "1|3|6",
       description = "The size of the throw-away cluster (default: 1).")
   @Nullable Integer nodes;
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
     name = "node",
     description = "Keep a throw-away local cluster running, until Ctrl-C stops and wipes it.")
 final class NodeCommand implements Callable<Integer> {
-  @Option(names = "--nodes", paramLabel = "1|3", description = "Its size (default: 1).")
+  @Option(names = "--nodes", paramLabel = "1|3|6", description = "Its size (default: 1).")
   int nodes = 1;
 
   @Option(

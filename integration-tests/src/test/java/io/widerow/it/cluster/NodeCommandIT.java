@@ -72,7 +72,7 @@ class NodeCommandIT {
 
   @Test
   void anUnsupportedSizeIsRefused() {
-    assertFails(examples("node", "--nodes", "2"), "1 or 3 nodes, not 2");
+    assertFails(examples("node", "--nodes", "2"), "1, 3 or 6 nodes, not 2");
   }
 
   @Test

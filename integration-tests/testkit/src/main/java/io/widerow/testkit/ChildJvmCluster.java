@@ -223,8 +223,8 @@ public final class ChildJvmCluster implements Cluster {
     command.addAll(ServerSettings.jvmFlags(spec));
     command.addAll(
         List.of(
-            "-Xms" + spec.tuning().heap(),
-            "-Xmx" + spec.tuning().heap(),
+            "-Xms" + spec.heap(),
+            "-Xmx" + spec.heap(),
             "-XX:+UseParallelGC",
             "-XX:+ExitOnOutOfMemoryError",
             "-javaagent:" + jars.agent(),

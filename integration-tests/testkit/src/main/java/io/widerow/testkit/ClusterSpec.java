@@ -7,7 +7,8 @@ import java.util.OptionalInt;
 /**
  * What a throw-away cluster should be like. Start from {@link #ofNodes}.
  *
- * @param nodes the nodes in each data centre: one or three
+ * @param nodes the nodes in each data centre: one, three or six. Each of six has 16 tokens, so that
+ *     partitions have many different sets of replicas, as on a large cluster
  * @param datacenters one or two, named "datacenter1" and "datacenter2"
  * @param tuning what the servers' JVMs are tuned for
  * @param port the first node's CQL port; a free one if empty
@@ -27,8 +28,8 @@ public record ClusterSpec(
    * @throws ClusterException if a number is out of its range
    */
   public ClusterSpec {
-    if (nodes != 1 && nodes != 3) {
-      throw new ClusterException("A local cluster has 1 or 3 nodes, not " + nodes);
+    if (nodes != 1 && nodes != 3 && nodes != 6) {
+      throw new ClusterException("A local cluster has 1, 3 or 6 nodes, not " + nodes);
     }
     if (datacenters != 1 && datacenters != 2) {
       throw new ClusterException("A local cluster has 1 or 2 data centres, not " + datacenters);
@@ -42,7 +43,7 @@ public record ClusterSpec(
   /**
    * A {@link Tuning#QUICK} cluster of one data centre, on free ports.
    *
-   * @param nodes one or three
+   * @param nodes one, three or six
    * @return the spec
    * @throws ClusterException for any other number
    */
@@ -98,6 +99,15 @@ public record ClusterSpec(
 
   int totalNodes() {
     return nodes * datacenters;
+  }
+
+  int tokensPerNode() {
+    return nodes > 3 ? 16 : 1;
+  }
+
+  /** Six large heaps would not fit on one machine. */
+  String heap() {
+    return tuning != Tuning.THROUGHPUT ? "1G" : totalNodes() > 3 ? "1280M" : "3G";
   }
 
   static String describe(String server, int nodes, String way) {

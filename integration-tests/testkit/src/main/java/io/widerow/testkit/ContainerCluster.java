@@ -136,7 +136,7 @@ public final class ContainerCluster implements Cluster {
         new CassandraContainer(image())
             .withNetwork(network)
             .withCopyToContainer(Transferable.of(yaml), "/etc/cassandra/cassandra.yaml")
-            .withEnv("MAX_HEAP_SIZE", spec.tuning().heap())
+            .withEnv("MAX_HEAP_SIZE", spec.heap())
             // Replaces Testcontainers' options, which give every node the same token.
             .withEnv("JVM_OPTS", String.join(" ", ServerSettings.jvmFlags(spec)))
             .waitingFor(Wait.forLogMessage(".*Startup complete.*", 1))

@@ -1,8 +1,11 @@
 package io.widerow.testkit;
 
+import com.google.common.base.Joiner;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 
 /** The configuration of one node of a throw-away cluster, in a container or in a child JVM. */
@@ -13,9 +16,8 @@ final class ServerSettings {
           Map.entry("endpoint_snitch", "SimpleSnitch"),
           Map.entry("commitlog_sync", "periodic"),
           Map.entry("commitlog_sync_period", "10000ms"),
-          // Every node starts empty with a token of its own, so all can start at once.
+          // Every node starts empty with tokens of its own, so all can start at once.
           Map.entry("auto_bootstrap", "false"),
-          Map.entry("num_tokens", "1"),
           Map.entry("auto_snapshot", "false"),
           Map.entry("materialized_views_enabled", "true"),
           Map.entry("sasi_indexes_enabled", "true"),
@@ -36,7 +38,8 @@ final class ServerSettings {
   static String yaml(ClusterSpec spec, int node, String seed, Map<String, String> network) {
     Map<String, String> settings = new TreeMap<>(DEFAULTS);
     settings.put("cluster_name", "widerow");
-    settings.put("initial_token", Long.toString(token(node, spec.totalNodes())));
+    settings.put("num_tokens", Integer.toString(spec.tokensPerNode()));
+    settings.put("initial_token", tokens(node, spec));
     if (spec.datacenters() > 1) {
       settings.put("endpoint_snitch", "GossipingPropertyFileSnitch");
     }
@@ -71,8 +74,17 @@ final class ServerSettings {
     return flags;
   }
 
-  /** Spreads the nodes evenly around the ring. */
-  private static long token(int node, int nodes) {
-    return Long.MIN_VALUE + 1 + node * Long.divideUnsigned(-1L, nodes);
+  /** Evenly spaced tokens. Vnodes are dealt out in a shuffled order, the same on every start. */
+  private static String tokens(int node, ClusterSpec spec) {
+    int each = spec.tokensPerNode();
+    int all = each * spec.totalNodes();
+    List<Long> ring = new ArrayList<>();
+    for (int i = 0; i < all; i++) {
+      ring.add(Long.MIN_VALUE + 1 + i * Long.divideUnsigned(-1L, all));
+    }
+    if (each > 1) {
+      Collections.shuffle(ring, new Random(1));
+    }
+    return Joiner.on(',').join(ring.subList(node * each, (node + 1) * each));
   }
 }

@@ -16,10 +16,6 @@ public enum Tuning {
   /** The optimizing compiler and a larger heap, for benchmarks and long runs. Restartable too. */
   THROUGHPUT;
 
-  String heap() {
-    return this == THROUGHPUT ? "3G" : "1G";
-  }
-
   List<String> jvmFlags() {
     return switch (this) {
       case QUICK -> List.of("-XX:TieredStopAtLevel=1", "-Dcassandra.unsafesystem=true");
