@@ -66,8 +66,9 @@ public final class Benchmark {
 
   private void againstRivals(List<Case> cases, Dataset data) {
     try (Tables tables = tables(data)) {
-      tables.load(cases.stream().flatMap(each -> Stream.of(each.ours(), each.rival())).toList());
-      flush(tables.keyspace());
+      tables.load(
+          cases.stream().flatMap(each -> Stream.of(each.ours(), each.rival())).toList(),
+          this::flush);
       for (Case each : cases) {
         time(
             each.name(),
@@ -85,8 +86,7 @@ public final class Benchmark {
     try (Tables large = tables(data);
         Tables small = tables(data.thinned(GROWTH))) {
       for (Tables tables : List.of(large, small)) {
-        tables.load(Lists.transform(cases, Case::ours));
-        flush(tables.keyspace());
+        tables.load(Lists.transform(cases, Case::ours), this::flush);
       }
       for (Case each : cases) {
         time(
@@ -163,6 +163,7 @@ public final class Benchmark {
             target,
             against,
             data.members().size(),
+            data.rewrites(),
             cluster.nodeCount(),
             storage != null,
             requireNonNull(timings.get(ours)),

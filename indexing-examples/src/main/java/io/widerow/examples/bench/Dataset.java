@@ -33,13 +33,15 @@ public final class Dataset {
 
   private final String name;
   private final List<Member> members;
+  private final int rewrites;
   private final int categories;
   private final long[] scores;
 
-  private Dataset(String name, List<Member> members) {
+  private Dataset(String name, List<Member> members, int rewrites) {
     checkArgument(!members.isEmpty(), "There are no rows to load");
     this.name = name;
     this.members = members;
+    this.rewrites = rewrites;
     categories = (int) members.stream().map(Member::category).distinct().count();
     scores = members.stream().mapToLong(Member::score).sorted().toArray();
   }
@@ -61,7 +63,8 @@ public final class Dataset {
                         letters('a', random) + id,
                         note(random),
                         random.nextInt(SCORES)))
-            .toList());
+            .toList(),
+        0);
   }
 
   /** The country is the category and the population the score. */
@@ -85,8 +88,19 @@ public final class Dataset {
               .values()
               .stream()
               .toList();
-      return new Dataset("cities_%08x".formatted(members.hashCode()), members);
+      return new Dataset("cities_%08x".formatted(members.hashCode()), members, 0);
     }
+  }
+
+  /**
+   * The same rows, which get their values only after this many rewrites of every indexed column.
+   */
+  public Dataset afterRewrites(int times) {
+    return times == 0 ? this : new Dataset(name + "_r" + times, members, times);
+  }
+
+  int rewrites() {
+    return rewrites;
   }
 
   /** The same for the same rows, and fit for a keyspace's name. */
@@ -105,13 +119,18 @@ public final class Dataset {
         IntStream.range(0, members.size())
             .filter(i -> i % factor == 0)
             .mapToObj(members::get)
-            .toList());
+            .toList(),
+        rewrites);
   }
 
-  List<Member> everyRow() {
-    RandomGenerator random = new SplittableRandom(2);
+  /**
+   * The table after so many of its {@link #rewrites}. Until the last, rows borrow others' values.
+   */
+  List<Member> everyRow(int rewritten) {
+    RandomGenerator random = new SplittableRandom(2 + 1000L * rewritten);
     return Stream.concat(
-            members.stream(),
+            members.stream()
+                .map(member -> rewritten == rewrites ? member : earlier(member, random)),
             LongStream.range(0, writable()).mapToObj(i -> written(-1 - i, random)))
         .toList();
   }
@@ -139,6 +158,16 @@ public final class Dataset {
     int width = (int) (scores.length * share);
     int start = random.nextInt(scores.length - width);
     return where("score").betweenInclusive(scores[start], scores[start + width]);
+  }
+
+  private Member earlier(Member member, RandomGenerator random) {
+    Member other = members.get(random.nextInt(members.size()));
+    return new Member(
+        member.id(),
+        other.category(),
+        other.name() + "~" + member.id(),
+        other.note(),
+        other.score());
   }
 
   private int writable() {

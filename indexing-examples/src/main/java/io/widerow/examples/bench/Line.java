@@ -15,6 +15,7 @@ public record Line(
     @Nullable Double target,
     String against,
     int rows,
+    int rewrites,
     int nodes,
     boolean flushed,
     Timing ours,
@@ -60,7 +61,11 @@ public record Line(
     json.putArray("spread")
         .add(rounded(ratiosByRound().getMin()))
         .add(rounded(ratiosByRound().getMax()));
-    json.put("against", against).put("rows", rows).put("nodes", nodes).put("flushed", flushed);
+    json.put("against", against)
+        .put("rows", rows)
+        .put("rewrites", rewrites)
+        .put("nodes", nodes)
+        .put("flushed", flushed);
     describe(json.putObject("ours"), ours);
     describe(json.putObject("theirs"), theirs);
     return json.toString();

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The tables of one dataset, in a keyspace that remembers which of them are fully loaded. */
 final class Tables implements AutoCloseable {
@@ -24,8 +25,10 @@ final class Tables implements AutoCloseable {
     this.data = data;
   }
 
-  /** Loads the sides that an earlier run has not. */
-  void load(Collection<Side> sides) {
+  /**
+   * Loads the sides that an earlier run has not. Each pass over the rows ends in a {@code flush}.
+   */
+  void load(Collection<Side> sides, Consumer<String> flush) {
     scratch.define(Member.DEFINITION);
     scratch.createTable("loaded", "(side text PRIMARY KEY)");
     MeteredSession cql = new MeteredSession(scratch);
@@ -38,16 +41,22 @@ final class Tables implements AutoCloseable {
                       .bind(side.table()))
               .one()
           == null) {
-        List<Member> rows = data.everyRow();
+        List<Member> rows = data.everyRow(0);
         System.err.printf(
             "Loading %,d rows into %s.%s... ", rows.size(), scratch.keyspace(), side.table());
         Stopwatch watch = Stopwatch.createStarted();
         strategy.load(rows);
+        for (int pass = 1; pass <= data.rewrites(); pass++) {
+          flush.accept(keyspace());
+          strategy.saveAll(data.everyRow(pass).iterator());
+          strategy.drain();
+        }
         System.err.println(watch);
         cql.execute(
             cql.statement("INSERT INTO " + loaded + " (side) VALUES (?)").bind(side.table()));
       }
     }
+    flush.accept(keyspace());
   }
 
   Dataset data() {

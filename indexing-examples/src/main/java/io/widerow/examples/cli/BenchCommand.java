@@ -32,6 +32,7 @@ final class BenchCommand implements Runnable {
   private static final Pace FEATURES = new Pace(32, 600, 3, 300);
   private static final int MIN_ROWS = 1000;
   private static final int MAX_ROWS = 10_000_000;
+  private static final int MAX_REWRITES = 99;
 
   @Option(
       names = "--quick",
@@ -67,6 +68,12 @@ final class BenchCommand implements Runnable {
   boolean skewed;
 
   @Option(
+      names = "--rewrites",
+      paramLabel = "N",
+      description = "Rewrite every row this often on both sides, before anything is timed.")
+  int rewrites;
+
+  @Option(
       names = "--cities",
       paramLabel = "FILE",
       description = "Load a cities file, not generated rows.")
@@ -87,7 +94,7 @@ final class BenchCommand implements Runnable {
     Pace pace =
         MeasuringOptions.checked(
             () -> measuring.pace(mode == Mode.FEATURES ? FEATURES : quick ? QUICK : THOROUGH));
-    Dataset data = MeasuringOptions.checked(() -> dataset(mode));
+    Dataset data = MeasuringOptions.checked(() -> dataset(mode).afterRewrites(rewrites));
     try (Cluster cluster = clusterOptions.open(Tuning.THROUGHPUT);
         CqlSession session = cluster.sessionBuilder(MeasuringOptions.DRIVER_SETTINGS).build()) {
       AtomicBoolean needsHeading = new AtomicBoolean(!measuring.json);
@@ -140,6 +147,12 @@ final class BenchCommand implements Runnable {
         MIN_ROWS,
         MAX_ROWS,
         count);
+    checkArgument(
+        rewrites >= 0 && rewrites <= MAX_REWRITES,
+        "--rewrites is from 0 to %s, not %s",
+        MAX_REWRITES,
+        rewrites);
+    checkArgument(rewrites == 0 || mode != Mode.FEATURES, "--mode features takes no --rewrites");
     if (cities != null) {
       checkArgument(
           values == null && !skewed && mode != Mode.FEATURES,
