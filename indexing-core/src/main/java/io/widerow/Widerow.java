@@ -10,6 +10,7 @@ import io.widerow.entity.EntityMapper;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.engine.TableOpener;
 import io.widerow.internal.entity.Mapping;
+import io.widerow.internal.session.IndexingSession;
 import io.widerow.internal.write.Timestamps;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -25,12 +26,14 @@ import java.util.function.Supplier;
  * }</pre>
  */
 public final class Widerow {
+  private final CqlSession given;
   private final CqlSession session;
   private final Options options;
   private final LongSupplier timestamps;
 
   private Widerow(CqlSession session, Options options) {
-    this.session = requireNonNull(session, "session");
+    this.given = requireNonNull(session, "session");
+    this.session = IndexingSession.unwrap(session);
     this.options = options;
     this.timestamps = new Timestamps(Environment.system(options.clock()))::next;
   }
@@ -54,6 +57,34 @@ public final class Widerow {
    */
   public static Widerow on(CqlSession session, Options options) {
     return new Widerow(session, options);
+  }
+
+  /**
+   * Wraps the session so that the application's own statements keep the indexes of a keyspace's
+   * tables, including indexes that are added later. Use the result in place of the session. Blocks,
+   * to create the keyspace's catalog if it has none.
+   *
+   * <pre>{@code
+   * CqlSession session = Widerow.on(CqlSession.builder().build()).session("app");
+   * session.execute("UPDATE app.users SET city = 'Rome' WHERE id = 7");
+   * }</pre>
+   *
+   * <p>A write to an indexed table costs what it does through {@link IndexedTable}, and is sent at
+   * the table's consistency level or a stronger one. Reads and other writes are passed on. Results
+   * and exceptions are the driver's, with these additions: {@link
+   * io.widerow.error.InvalidInputException} for a write whose indexes could not be kept, {@link
+   * io.widerow.error.UniqueViolationException} and {@link io.widerow.error.TooBusyException}, after
+   * which nothing was written; and {@link io.widerow.error.WriteFailedException} if the statement
+   * may have been applied but a request for its indexes failed.
+   *
+   * @param keyspace an existing keyspace. For several, wrap the result again.
+   * @return a session whose {@code close()} finishes the writes under way and then closes the
+   *     wrapped session. It may be given to {@link #on} to open tables for queries.
+   * @throws io.widerow.error.SchemaException if the keyspace does not exist, or its catalog cannot
+   *     be created
+   */
+  public CqlSession session(String keyspace) {
+    return new IndexingSession(given, options, timestamps, keyspace);
   }
 
   /**

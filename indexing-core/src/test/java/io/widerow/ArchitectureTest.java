@@ -27,6 +27,7 @@ class ArchitectureTest {
           List.of("io.widerow.compare.."),
           List.of("io.widerow"),
           List.of("io.widerow.collection.."),
+          List.of("io.widerow.internal.session.."),
           List.of("io.widerow.internal.engine.."),
           List.of("io.widerow.internal.maintenance.."),
           List.of("io.widerow.maintenance.."),
@@ -101,12 +102,15 @@ class ArchitectureTest {
         || element.getModifiers().contains(JavaModifier.PROTECTED);
   }
 
-  /** The comparison is exempt: its rivals are Cassandra's own indexes, in plain CQL. */
+  /**
+   * The wrapper passes on the application's statements, and the comparison's rivals are plain CQL.
+   */
   @Test
   void onlyTheCqlPackageExecutesStatements() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.widerow.internal.cql..", "io.widerow.compare..")
+        .resideOutsideOfPackages(
+            "io.widerow.internal.cql..", "io.widerow.internal.session", "io.widerow.compare..")
         .should()
         .accessTargetWhere(
             targetOwner(assignableTo(Session.class))

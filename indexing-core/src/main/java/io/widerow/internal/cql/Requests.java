@@ -343,6 +343,22 @@ public final class Requests {
     return bound;
   }
 
+  /** A read of one page, whose text is not worth preparing. */
+  public CompletableFuture<AsyncResultSet> readAsGiven(SimpleStatement statement) {
+    return execute(
+        Request.CATALOG,
+        statement
+            .setExecutionProfile(readProfile)
+            .setConsistencyLevel(levels.read())
+            .setIdempotent(true),
+        false);
+  }
+
+  /** A write of the application's. The driver may retry it, so "unavailable" proves nothing. */
+  public CompletableFuture<AsyncResultSet> writeAsGiven(Statement<?> statement) {
+    return execute(Request.WRITE, statement, true);
+  }
+
   private CompletableFuture<AsyncResultSet> execute(
       Request kind, Statement<?> statement, boolean severalPartitions) {
     listener.onRequest(table, kind);

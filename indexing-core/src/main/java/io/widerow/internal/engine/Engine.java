@@ -20,10 +20,12 @@ import io.widerow.internal.entity.Precondition;
 import io.widerow.internal.entity.ShapeSource;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.entity.WriteResult;
+import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.maintenance.TableMaintenance;
 import io.widerow.internal.read.Finder;
 import io.widerow.internal.write.Timestamps;
 import io.widerow.internal.write.Writer;
+import io.widerow.internal.write.shared.Write;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +42,7 @@ public final class Engine implements QuerySource {
   private final LongSupplier timestamps;
   private final Requests requests;
   private final TtlLimit ttlLimit;
+  private final IndexSet.Source views;
   private final Writer writer;
   private final OutdatedUniqueCheck outdatedUnique;
   private final Finder finder;
@@ -54,6 +57,7 @@ public final class Engine implements QuerySource {
       Operations operations,
       LongSupplier timestamps,
       Requests requests,
+      IndexSet.Source views,
       Writer writer,
       OutdatedUniqueCheck outdatedUnique,
       Finder finder,
@@ -65,6 +69,7 @@ public final class Engine implements QuerySource {
     this.timestamps = timestamps;
     this.requests = requests;
     this.ttlLimit = new TtlLimit(requests);
+    this.views = views;
     this.writer = writer;
     this.outdatedUnique = outdatedUnique;
     this.finder = finder;
@@ -99,6 +104,11 @@ public final class Engine implements QuerySource {
     long now = timestamps.getAsLong();
     return admit(
         List.of(change), now, () -> writer.writeIf(settings.appliedTo(change), condition, now));
+  }
+
+  /** A write of at least one change, whose entity statement is the application's own. */
+  public CompletableFuture<WriteResult> write(Write write) {
+    return admit(write.changes(), write.timestamp(), () -> writer.write(write));
   }
 
   /** Every write passes through here. It is reported as the operation of its first change. */
@@ -167,7 +177,8 @@ public final class Engine implements QuerySource {
             key -> write(Change.delete(key), timestamp)));
   }
 
-  private long timestampFor(WriteSettings settings) {
+  /** The next timestamp, or else the caller's, which is refused if too old or too far ahead. */
+  public long timestampFor(WriteSettings settings) {
     return settings.timestamp() == null
         ? timestamps.getAsLong()
         : Timestamps.checked(settings.timestamp(), requests.environment().nowMicros(), shape());
@@ -185,6 +196,15 @@ public final class Engine implements QuerySource {
   /** As {@link ShapeSource#following}. */
   public <T> CompletableFuture<T> following(Function<TableShape, CompletableFuture<T>> task) {
     return shape.following(task);
+  }
+
+  /** The table's indexes, as this client may rely on them now. */
+  public CompletableFuture<IndexSet> view() {
+    return views.current();
+  }
+
+  public Requests requests() {
+    return requests;
   }
 
   public TableMaintenance maintenance() {

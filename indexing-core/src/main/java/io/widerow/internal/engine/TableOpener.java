@@ -100,6 +100,7 @@ public final class TableOpener {
             operations,
             timestamps,
             requests,
+            lease,
             writer,
             new OutdatedUniqueCheck(listing, lease, requests, writer),
             finder,

@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Does to serialised collections what the server will do, so that a write can foresee its result.
  */
-final class Containers {
+public final class Containers {
   private Containers() {}
 
   /** Null for a multi-cell value without cells, which is how the server will return it. */
-  static @Nullable ByteBuffer stored(Column column, @Nullable ByteBuffer value) {
+  public static @Nullable ByteBuffer stored(Column column, @Nullable ByteBuffer value) {
     if (value == null || !column.isMultiCell()) {
       return value;
     }
@@ -34,7 +34,7 @@ final class Containers {
   }
 
   /** Joins the items, with those of a set or map sorted and each key once. */
-  static ByteBuffer join(DataType type, List<@Nullable ByteBuffer> items) {
+  public static ByteBuffer join(DataType type, List<@Nullable ByteBuffer> items) {
     if (!(type instanceof SetType || type instanceof MapType)) {
       return Serialized.join(type, items);
     }

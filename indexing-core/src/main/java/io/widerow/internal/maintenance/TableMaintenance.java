@@ -35,6 +35,7 @@ import io.widerow.maintenance.Report;
 import io.widerow.maintenance.TokenRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -279,10 +280,13 @@ public final class TableMaintenance extends Maintenance {
 
   @Override
   public CompletionStage<Void> reindexAsync(Object... key) {
+    return Futures.call(() -> reindexEntity(shape.get().key(key)));
+  }
+
+  public CompletableFuture<Void> reindexEntity(EntityKey entity) {
     return operations.limited(
         () -> {
           operations.checkWritable();
-          EntityKey entity = shape.get().key(key);
           return lease
               .current()
               .thenCompose(
