@@ -1,7 +1,10 @@
 package io.widerow.testkit;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import java.lang.reflect.Constructor;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -156,9 +159,14 @@ public class CassandraExtension implements BeforeAllCallback, AfterAllCallback, 
   }
 
   @Override
-  public void beforeAll(ExtensionContext context) {
-    if (running != null) {
-      return; // A nested class shares the keyspace of the outermost one.
+  public synchronized void beforeAll(ExtensionContext context) {
+    Running now = running;
+    if (now != null) {
+      // A nested class shares the keyspace of the outermost one.
+      checkState(
+          isWithin(context, now.owner()),
+          "Test classes that run in parallel need an extension each: use @ExtendWith, or a static field in each class");
+      return;
     }
     Cluster cluster = shared ? Cluster.shared(spec) : ChildJvmCluster.start(spec);
     String keyspace = uniqueName(context.getRequiredTestClass());
@@ -173,6 +181,11 @@ public class CassandraExtension implements BeforeAllCallback, AfterAllCallback, 
         cluster.close();
       }
     }
+  }
+
+  private static boolean isWithin(ExtensionContext context, ExtensionContext outer) {
+    return context.equals(outer)
+        || context.getParent().filter(parent -> isWithin(parent, outer)).isPresent();
   }
 
   @Override
@@ -201,6 +214,10 @@ public class CassandraExtension implements BeforeAllCallback, AfterAllCallback, 
 
   @Override
   public CqlSession resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    // With @TestInstance(PER_CLASS), JUnit calls the constructor before beforeAll.
+    if (running == null && parameter.getDeclaringExecutable() instanceof Constructor) {
+      beforeAll(context);
+    }
     return session();
   }
 
