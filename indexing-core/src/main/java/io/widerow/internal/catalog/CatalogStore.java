@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one table's part of the catalog, and changes it by compare-and-set. */
 final class CatalogStore {
-  /** Of the catalog, the index tables, the ledger, the key encoding and cursors together. */
+  /** The storage format. One number covers the catalog, the helper tables, keys and cursors. */
   static final int FORMAT = 2;
 
   private static final int MAX_ATTEMPTS = 30;
@@ -54,8 +54,8 @@ final class CatalogStore {
   }
 
   /**
-   * Stores what {@code edit} makes of the catalog, and returns it. Blocks. The edit must change
-   * nothing the second time, since a time-out leaves the outcome open.
+   * Stores what {@code edit} makes of the catalog, and returns it. Blocks. The edit must be
+   * idempotent, since an attempt that timed out may have been applied.
    */
   Listing change(UnaryOperator<Listing> edit) {
     for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {

@@ -12,9 +12,7 @@ import java.util.function.LongSupplier;
 final class FormatUpgrade {
   private FormatUpgrade() {}
 
-  /**
-   * Gives each index whose keys have changed a write-only successor. Changes nothing a second time.
-   */
+  /** Gives each index whose keys have changed a write-only successor. Idempotent. */
   static List<IndexEntry> entriesOf(Listing listing, LongSupplier ids, LongSupplier initialFloor) {
     List<IndexEntry> entries = new ArrayList<>();
     for (IndexEntry entry : listing.entries()) {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * Decides what changes to the schema mean for the indexes in the catalog. An index stops covering a
  * column that was dropped. If its rows can no longer be trusted or kept, it goes out of use.
  *
- * <p>Both are for good, since writers then leave the column or the index alone. So a writer stores
+ * <p>Both are permanent, since writers then leave the column or the index alone. So a writer stores
  * the result in the catalog before it relies on it, and undoing the change brings nothing back.
  */
 record SchemaCheck(Schema schema, Listing listing) {
 
-  /** The listing as it should be stored. Changes nothing a second time. */
+  /** The listing as it should be stored. Idempotent. */
   Listing result() {
     return listing.with(listing.entries().stream().map(this::checked).toList());
   }

@@ -5,7 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Looks across the catalog's entity tables, whose helper tables' names can coincide. */
+/**
+ * Reads the catalog of every entity table, because two of them can derive one helper table name.
+ */
 public final class CatalogScan {
   private CatalogScan() {}
 

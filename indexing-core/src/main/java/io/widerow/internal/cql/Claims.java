@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The claims table, which only conditional writes and serial reads touch. */
 final class Claims {
-  // Conditions that always hold on first_hash and stored_write make a refusal return those too.
+  // A failed condition returns only the columns that it tests. The tests of first_hash and
+  // stored_write always hold, and are there so that those columns are returned too.
   private static final String IF_EXPECTED =
       " WHERE value_hash = ? IF claim_token = ? AND committed = ? AND first_hash != 0x AND"
           + " stored_write != 0x";

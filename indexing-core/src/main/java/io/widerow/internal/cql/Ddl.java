@@ -105,7 +105,7 @@ public final class Ddl {
             .min(Comparator.comparing(node -> String.valueOf(node.getHostId())))
             .orElse(null);
     try {
-      // Together, so that they share the driver's wait for new metadata.
+      // The statements run concurrently, so that they share the driver's wait for new metadata.
       Futures.await(
           () ->
               Futures.all(
@@ -130,8 +130,8 @@ public final class Ddl {
     if (!table.fits(found)) {
       throw table.inTheWay(keyspace);
     }
-    // For the other tables this stops single indexes, which must not keep anyone from dropping
-    // them.
+    // A bad option on any other helper table only puts the affected indexes out of use, so that the
+    // table can still be opened to drop them.
     String problem = table.kind() == HelperTable.Kind.CATALOG ? Shapes.optionProblem(found) : null;
     if (problem != null) {
       throw new SchemaException("Table " + problem);

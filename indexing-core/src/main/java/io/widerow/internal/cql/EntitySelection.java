@@ -26,7 +26,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Some columns of the entity table, perhaps with their times: the CQL, and how to read a row. */
+/**
+ * Builds the SELECT of some entity columns, with their write times if asked, and parses its rows.
+ */
 final class EntitySelection implements PartitionReads.Form {
   private static final DataType LIST = DataTypes.listOf(DataTypes.BLOB);
 

@@ -26,7 +26,7 @@ final class LedgerFormat {
   private static final byte FLOOR = 0;
   private static final byte FORMAT_1_INTENT = 1;
   private static final byte RECORD = 2;
-  // After the records, so that no trim covers it.
+  // Intents sort after the records, so that a trim's range tombstone never covers one.
   private static final byte INTENT = 3;
   // A record's state takes the top two bits of its version, where it decides a tie of timestamps.
   private static final int STATE_SHIFT = Long.SIZE - 2;

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a table: the tokens above {@code after} up to {@code upTo}, and within one token the
- * rows whose clustering starts with {@code prefix} and goes on strictly between two cuts.
+ * rows whose clustering starts with {@code prefix} and goes on strictly between {@code low} and
+ * {@code high}.
  */
 record Region(
     long after,
@@ -30,7 +31,7 @@ record Region(
     return new Region(after, upTo, List.of(), null, null);
   }
 
-  /** Smaller regions that make up this one, in the order of a scan; none if it cannot be cut. */
+  /** Smaller regions that make up this one, in the order of a scan; none if it cannot be split. */
   List<Region> split(TableMetadata table) {
     List<Region> pieces = new ArrayList<>();
     if (after + 1 < upTo) {
@@ -47,16 +48,16 @@ record Region(
     Map.Entry<ColumnMetadata, ClusteringOrder> column =
         List.copyOf(table.getClusteringColumns().entrySet()).get(prefix.size());
     SplitPoint previous = low;
-    for (SplitPoint cut : SplitPoint.between(column.getKey().getType(), low, high)) {
-      pieces.add(new Region(after, upTo, prefix, previous, cut));
+    for (SplitPoint point : SplitPoint.between(column.getKey().getType(), low, high)) {
+      pieces.add(new Region(after, upTo, prefix, previous, point));
       pieces.add(
           new Region(
               after,
               upTo,
-              ImmutableList.<SplitPoint>builder().addAll(prefix).add(cut).build(),
+              ImmutableList.<SplitPoint>builder().addAll(prefix).add(point).build(),
               null,
               null));
-      previous = cut;
+      previous = point;
     }
     if (!pieces.isEmpty()) {
       pieces.add(new Region(after, upTo, prefix, previous, high));

@@ -59,7 +59,7 @@ public record SchemaReader(CqlSession session, Environment environment, String k
           new SchemaFacts(version, truncatedAt, known.droppedAt(), known.masked()));
     }
     boolean hasMasks = requireNonNull(Version.parse(local.getString(2))).getMajor() >= 5;
-    // From the same node, since another may not have that version yet.
+    // Ask the same node, since another may not have that schema version yet.
     return select(
             node,
             "SELECT table_name, column_name, dropped_time FROM system_schema.dropped_columns"

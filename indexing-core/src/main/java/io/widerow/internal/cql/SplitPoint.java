@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value at which to divide a clustering column's range when nothing in it can be read: the {@code
- * length} digits of {@code number}, in a base that suits the column's type.
+ * A value at which to divide a clustering column's range when tombstones make a read of it fail. It
+ * is the {@code length} digits of {@code number}, in a base that suits the column's type.
  */
 record SplitPoint(DataType type, BigInteger number, int length) {
   private static final int PIECES = 16;
@@ -43,7 +43,7 @@ record SplitPoint(DataType type, BigInteger number, int length) {
           .put(DataTypes.TIMEUUID, 8)
           .buildOrThrow();
 
-  /** The shortest cuts strictly between two, ascending; none if there are none. Null is open. */
+  /** The shortest points strictly between two bounds, in ascending order. A null is no bound. */
   static List<SplitPoint> between(
       DataType type, @Nullable SplitPoint low, @Nullable SplitPoint high) {
     int width = WIDTHS.getOrDefault(type, -1);
@@ -55,19 +55,19 @@ record SplitPoint(DataType type, BigInteger number, int length) {
       BigInteger from = low == null ? BigInteger.ZERO : low.scaledTo(length);
       BigInteger span =
           (high == null ? greatest(type, length) : high.scaledTo(length)).subtract(from);
-      Set<SplitPoint> cuts = new LinkedHashSet<>();
+      Set<SplitPoint> points = new LinkedHashSet<>();
       for (int i = 0; i <= PIECES; i++) {
-        SplitPoint cut =
+        SplitPoint point =
             new SplitPoint(
                 type,
                 from.add(span.multiply(BigInteger.valueOf(i)).divide(BigInteger.valueOf(PIECES))),
                 length);
-        if ((low == null || low.isBelow(cut)) && (high == null || cut.isBelow(high))) {
-          cuts.add(cut);
+        if ((low == null || low.isBelow(point)) && (high == null || point.isBelow(high))) {
+          points.add(point);
         }
       }
-      if (!cuts.isEmpty()) {
-        return List.copyOf(cuts);
+      if (!points.isEmpty()) {
+        return List.copyOf(points);
       }
     }
     return List.of();

@@ -38,7 +38,8 @@ public record TableWait(CqlSession session, Environment environment, String keys
 
   private CompletableFuture<Void> awaitOn(Node node, String table) {
     long deadline = environment.nanoTime() + PATIENCE.toNanos();
-    // It reads nothing: a node that has the table refuses the limit instead.
+    // The probe reads no data. A node that has the table rejects its invalid LIMIT, and any other
+    // reports an unknown table.
     SimpleStatement probe =
         SimpleStatement.newInstance(
                 "SELECT * FROM " + Names.qualified(keyspace, table) + " LIMIT 0")

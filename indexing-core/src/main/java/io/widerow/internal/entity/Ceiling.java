@@ -43,7 +43,7 @@ public record Ceiling(@Nullable ByteBuffer value, boolean isExact) {
   static Ceiling of(Values values, DataType type, Object given) {
     Object bound = Values.unwrap(type, given);
     if (bound == null) {
-      throw new Misfit("it is null; use isNull()");
+      throw new ValueMismatch("it is null; use isNull()");
     } else if (!Serialized.innerTypes(type).isEmpty()) {
       return ofContainer(values, type, bound);
     } else if (type.equals(DataTypes.ASCII) && bound instanceof String text) {
@@ -133,7 +133,7 @@ public record Ceiling(@Nullable ByteBuffer value, boolean isExact) {
       }
       Ceiling ceiling = of(values, itemType, requireNonNull(item));
       if (ceiling.value == null) {
-        throw new Misfit("one of its items is above the range of its type");
+        throw new ValueMismatch("one of its items is above the range of its type");
       }
       head.add(ceiling.value);
       if (!ceiling.isExact) {

@@ -7,7 +7,10 @@ package io.widerow.internal.entity;
 public record CellTimes(long writtenAt, int firstExpiry, int lastExpiry) {
   public static final int FOREVER = Integer.MAX_VALUE;
 
-  /** For a multi-cell column on a server that does not tell: the worst case both ways. */
+  /**
+   * Servers before 5.0 do not report a multi-cell column's times. Assume that it is as old as can
+   * be, and may expire at once or never.
+   */
   public static final CellTimes UNKNOWN = new CellTimes(Long.MIN_VALUE, 0, FOREVER);
 
   /** A cell with Cassandra's TTL, in which 0 means none. */

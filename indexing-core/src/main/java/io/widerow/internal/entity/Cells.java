@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The serialised values of one row by column. Filled by its maker, and read-only after that. */
+/**
+ * The serialised values of one row by column. Whoever creates it fills it, and it is read-only
+ * after that.
+ */
 public final class Cells {
   private @Nullable ByteBuffer[] values;
 

@@ -89,7 +89,7 @@ public final class JsonTrees {
     try {
       return JSON.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).readTree(text);
     } catch (IOException e) {
-      throw new Misfit("a key that is given as text must be JSON");
+      throw new ValueMismatch("a key that is given as text must be JSON");
     }
   }
 

@@ -121,7 +121,7 @@ final class Scalars {
       return number instanceof Float ? Double.parseDouble(number.toString()) : number.doubleValue();
     } else if (target == Float.class) {
       if (Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue())) {
-        throw new Misfit("it is out of range");
+        throw new ValueMismatch("it is out of range");
       }
       return number.floatValue();
     }
@@ -144,7 +144,7 @@ final class Scalars {
         return exact.toBigIntegerExact();
       }
     } catch (ArithmeticException e) {
-      throw new Misfit("it is out of range or not a whole number");
+      throw new ValueMismatch("it is out of range or not a whole number");
     }
     throw new IllegalArgumentException();
   }
@@ -161,11 +161,11 @@ final class Scalars {
   /** Refuses what the driver's codec would refuse without a reason, or silently wrap around. */
   static void checkRange(DataType type, @Nullable Object value) {
     if (value instanceof LocalDate date && date.toEpochDay() != (int) date.toEpochDay()) {
-      throw new Misfit("it is out of range");
+      throw new ValueMismatch("it is out of range");
     } else if (value instanceof UUID uuid
         && uuid.version() != 1
         && type.equals(DataTypes.TIMEUUID)) {
-      throw new Misfit(
+      throw new ValueMismatch(
           "a timeuuid needs a version 1 UUID, such as the driver's Uuids.timeBased() makes; a random one needs a uuid column");
     }
   }

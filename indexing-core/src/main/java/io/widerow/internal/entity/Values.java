@@ -49,7 +49,7 @@ public final class Values {
   public @Nullable ByteBuffer encode(String field, DataType type, @Nullable Object value) {
     try {
       return encode(type, value);
-    } catch (Misfit e) {
+    } catch (ValueMismatch e) {
       throw e.in(field, type);
     }
   }
@@ -57,8 +57,8 @@ public final class Values {
   /** The least value of {@code type} that is not below {@code bound}. Fails as encoding does. */
   public Ceiling ceiling(String field, DataType type, Object bound) {
     try {
-      return Misfit.blaming(type, bound, () -> Ceiling.of(this, type, bound));
-    } catch (Misfit e) {
+      return ValueMismatch.converting(type, bound, () -> Ceiling.of(this, type, bound));
+    } catch (ValueMismatch e) {
       throw e.in(field, type);
     }
   }
@@ -66,7 +66,7 @@ public final class Values {
   @Nullable ByteBuffer encode(DataType type, @Nullable Object given) {
     return given == null
         ? null
-        : Misfit.<@Nullable ByteBuffer>blaming(
+        : ValueMismatch.<@Nullable ByteBuffer>converting(
             type, given, () -> encodeUnwrapped(type, unwrap(type, given)));
   }
 
@@ -89,7 +89,7 @@ public final class Values {
       encoded.add(encode(inner.get(encoded.size() % inner.size()), item));
     }
     if (Serialized.isCollection(type) && encoded.contains(null)) {
-      throw new Misfit("a collection cannot hold null");
+      throw new ValueMismatch("a collection cannot hold null");
     }
     return Containers.join(type, encoded);
   }
@@ -143,7 +143,7 @@ public final class Values {
       List<DataType> inner = Serialized.innerTypes(type);
       for (int i = 0; i < fields.size(); i++) {
         if (i >= inner.size()) {
-          throw new Misfit("it has too many fields");
+          throw new ValueMismatch("it has too many fields");
         }
         items.add(fields.isNull(i) ? null : fields.getObject(i));
       }
@@ -168,7 +168,7 @@ public final class Values {
               ? list
               : RecordType.of(value.getClass()).toMap(value).values());
       if (items.size() != tuple.getComponentTypes().size()) {
-        throw new Misfit(
+        throw new ValueMismatch(
             "it has " + items.size() + " fields, and needs " + tuple.getComponentTypes().size());
       }
     } else if ((type instanceof ListType || type instanceof SetType)

@@ -67,7 +67,7 @@ public record UnusableIndex(Index definition, String reason, boolean kept) {
     return new IndexNotReadyException(explanation(shape));
   }
 
-  /** Refuses a value that a unique index which nobody keeps could not check. */
+  /** Refuses a write of a unique value while writers no longer maintain its index. */
   void checkWrite(TableShape shape, Change change) {
     if (kept || !definition.isUnique()) {
       return;

@@ -20,9 +20,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells, from scans alone, which rows need no closer look. Each row that an entity needs adds its
- * hash to one of many sums, and each row that is stored takes its hash away. So a sum ends at zero
- * if its rows are exactly the needed ones, and otherwise by a chance of one in 2^64.
+ * Tells, from scans alone, which rows are right and need no {@link CrossCheck}. Each row that an
+ * entity needs adds its hash to one of many sums, and each row that is stored takes its hash away.
+ * So a sum ends at zero if its rows are exactly the needed ones, and otherwise by a chance of one
+ * in 2^64.
  */
 final class Checksums implements Pass {
   // 8 MiB. On a larger table a difference only makes more rows suspect.
@@ -60,7 +61,7 @@ final class Checksums implements Pass {
   public CompletableFuture<Void> onRows(BoundIndex index, List<StoredRow> page) {
     for (StoredRow row : page) {
       sums.addAndGet(sumOf(row.id()), -hashOf(row.id(), row.confirmed()));
-      // Whether a TTL is long enough is no question of equality.
+      // A checksum cannot show that a TTL is long enough, so such a row is cross-checked.
       if (row.ttl() > 0 || row.confirmedTtl() > 0 || row.version() == StoredRow.NO_VERSION) {
         markSuspect(row.id());
       }

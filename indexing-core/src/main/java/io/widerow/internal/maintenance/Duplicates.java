@@ -23,7 +23,8 @@ record Duplicates(Finder finder, Store store, Findings findings) {
   }
 
   /**
-   * The value may have changed hands since the scan, so the entity must hold it between two looks.
+   * The value may have moved to another entity since the scan. So it is a duplicate only if this
+   * entity holds it between two reads that both find another holder.
    */
   private CompletableFuture<Void> check(BoundIndex index, EntityKey entity, Bytes key) {
     Supplier<CompletableFuture<Boolean>> otherHolds = () -> finder.isHeld(index, key, entity);

@@ -41,7 +41,7 @@ record EntitySnapshot(
     if (!expected.keys().contains(key) || !expected.lacks(key, rows)) {
       return null;
     }
-    // Every write puts its rows first, so nothing excuses their absence.
+    // Every write puts its rows first, so a write in flight cannot explain a missing row.
     return Finding.Kind.MISSING;
   }
 
@@ -71,15 +71,17 @@ record EntitySnapshot(
     return overwritten ? Finding.Kind.STALE : Finding.Kind.PENDING;
   }
 
-  /** Whether a write is under way, or a recent one has yet to tidy up after itself. */
+  /** Whether a write is under way, or a recent one has not finished its clean-up. */
   private boolean mayBeInFlight(Bytes key, long version) {
     long recent = lifetimes.nowMicros() - lifetimes.marginMicros();
     long lane = expected.index().laneOf(key);
-    boolean crowded = ledger.records().stream().filter(record -> record.lane() == lane).count() > 1;
+    boolean hasSeveralRecords =
+        ledger.records().stream().filter(record -> record.lane() == lane).count() > 1;
     return ledger.intents().stream().anyMatch(intent -> intent.timestamp() >= horizon())
         || ledger.records().stream()
             .anyMatch(
-                record -> record.version() > recent && (crowded || record.version() > version));
+                record ->
+                    record.version() > recent && (hasSeveralRecords || record.version() > version));
   }
 
   private long horizon() {

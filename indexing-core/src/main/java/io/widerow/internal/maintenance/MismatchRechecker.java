@@ -20,9 +20,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells damage from traffic. A scan's reads are no snapshot, so what looked wrong is read twice
- * more, a moment apart, and is damage only if both readings show it and nothing was written
- * between.
+ * Tells a damaged row from one that a concurrent write is changing. A scan is not a snapshot, so
+ * what looked wrong is read twice more, a moment apart, and is damage only if both readings show it
+ * and nothing was written between.
  */
 record MismatchRechecker(
     SnapshotReader reader,

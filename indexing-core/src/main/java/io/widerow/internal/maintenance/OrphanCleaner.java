@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** What repair clears away although no entity leads to it. */
+/**
+ * Removes what a scan of the entities cannot reach: the ledgers of deleted entities, and malformed
+ * index rows.
+ */
 record OrphanCleaner(
     Store store, Lifetimes lifetimes, IndexRepairer repairer, List<BoundIndex> indexes) {
 
@@ -48,7 +51,10 @@ record OrphanCleaner(
             .toList());
   }
 
-  /** A row that the library cannot have written. One without cells has no write time to go by. */
+  /**
+   * Deletes a row that the library cannot have written. A row without cells has no write time, so
+   * it is deleted at the current time.
+   */
   CompletableFuture<Void> clearForeign(StoredRow row) {
     return delete(
         row.id(),

@@ -68,7 +68,10 @@ record ScannedEntity(
         || (index.placement().isBucketed() && !rows.containsKey(index.directoryRow(key)));
   }
 
-  /** A writer may know of an expiry that no read tells, so those cases are not judged. */
+  /**
+   * Whether the row expires before the entity loses its key. False where only the writer could know
+   * the entity's expiry.
+   */
   private boolean expiresEarly(Bytes key, StoredRow row) {
     return row.ttl() > 0
         && row.ttl() < expectedRows.lifetimes().getOrDefault(key, 0)

@@ -8,7 +8,7 @@ import java.util.Set;
 
 /**
  * Empties a table and its helper tables. Cassandra truncates one table at a time, and a write in
- * between would leave them at odds. So the indexes go out of use first, and start again as new
+ * between would leave them inconsistent. So the indexes go out of use first, and start again as new
  * ones.
  */
 record Truncation(String table, Catalog catalog, CatalogBarrier barrier, Ddl ddl) {
@@ -17,7 +17,8 @@ record Truncation(String table, Catalog catalog, CatalogBarrier barrier, Ddl ddl
 
   /** Gives the catalog with the new indexes, which are write-only. */
   Listing run() {
-    // First, so that nothing has changed if Cassandra refuses, as it does while a node is down.
+    // This comes first, so that nothing has changed if Cassandra refuses, as it does while a node
+    // is down.
     ddl.truncate(table);
     Listing stopped = catalog.markAllOutOfUse("truncate() is under way, or did not finish");
     barrier.awaitWriters(stopped.revision());

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The seam between the protocols and Cassandra, for one entity table and its helpers. Every read
- * overlaps every acknowledged write, but is no snapshot. Failures are {@link
+ * The interface between the protocols and Cassandra, for one entity table and its helper tables.
+ * Every read sees every acknowledged write, but is not a snapshot. Failures are {@link
  * io.widerow.error.RequestFailedException}.
  */
 public interface Store {

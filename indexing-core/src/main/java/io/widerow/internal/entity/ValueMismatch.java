@@ -37,23 +37,25 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Why a value does not fit a type. It quotes no value, so it may be shown and logged. */
-final class Misfit extends IllegalArgumentException {
+final class ValueMismatch extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
 
   // Null until the failure has been traced to one value, which may be deep in a container.
-  private final @Nullable String culprit;
+  private final @Nullable String valueType;
 
-  Misfit(String reason) {
+  ValueMismatch(String reason) {
     this(null, reason);
   }
 
-  private Misfit(@Nullable String culprit, String reason) {
+  private ValueMismatch(@Nullable String valueType, String reason) {
     super(reason);
-    this.culprit = culprit;
+    this.valueType = valueType;
   }
 
-  /** Runs a conversion, and blames this value for a failure unless one of its items is to blame. */
-  static <T extends @Nullable Object> T blaming(
+  /**
+   * Runs a conversion. A failure names the type of this value, or of the item in it that failed.
+   */
+  static <T extends @Nullable Object> T converting(
       DataType type, Object value, Supplier<T> conversion) {
     try {
       return conversion.get();
@@ -62,12 +64,12 @@ final class Misfit extends IllegalArgumentException {
         | DateTimeException
         | ClassCastException
         | CodecNotFoundException e) {
-      if (e instanceof Misfit known && known.culprit != null) {
+      if (e instanceof ValueMismatch known && known.valueType != null) {
         throw known;
       }
-      throw new Misfit(
+      throw new ValueMismatch(
           kindOf(value),
-          e instanceof Misfit ? String.valueOf(e.getMessage()) : advice(type, value));
+          e instanceof ValueMismatch ? String.valueOf(e.getMessage()) : advice(type, value));
     }
   }
 
@@ -77,7 +79,7 @@ final class Misfit extends IllegalArgumentException {
             + " is "
             + type.asCql(false, true)
             + ", and the "
-            + culprit
+            + valueType
             + " given does not fit: "
             + getMessage());
   }
