@@ -102,15 +102,22 @@ record IndexVersions(
     if (latest == null || latest.state() != IndexState.OUT_OF_USE) {
       return listing;
     }
+    // An application may still declare a definition that was replaced, which must not come back.
+    Index wanted =
+        latest.answersTo(index) && fits(latest.definition()) ? latest.definition() : index;
+    boolean keepsTable =
+        wanted.isDynamic() == latest.definition().isDynamic()
+            && schema.isIntact(latest.helperTable());
+    return fits(wanted) ? add(listing, wanted, latest, keepsTable) : listing;
+  }
+
+  private boolean fits(Index index) {
     try {
       check(index);
-    } catch (SchemaException stillUnfit) {
-      return listing;
+      return true;
+    } catch (SchemaException unfit) {
+      return false;
     }
-    boolean keepsTable =
-        index.isDynamic() == latest.definition().isDynamic()
-            && schema.isIntact(latest.helperTable());
-    return add(listing, index, latest, keepsTable);
   }
 
   /** Refuses a definition that does not fit the table. */

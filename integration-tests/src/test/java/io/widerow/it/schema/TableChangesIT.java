@@ -145,6 +145,19 @@ class TableChangesIT {
   }
 
   @Test
+  void aTableThatIsCreatedAgainGetsTheReplacementOfTheDeclaredIndex() {
+    subject.cql(CREATE);
+    try (var table = subject.open(BY_NAME)) {
+      table.maintenance().replace(Index.named("by_name").on("name").unique().dynamic().build());
+    }
+    subject.cql("DROP TABLE $", CREATE);
+
+    var table = subject.open(BY_NAME);
+    table.save(ana(1));
+    assertThatThrownBy(() -> table.save(ana(2))).isInstanceOf(UniqueViolationException.class);
+  }
+
+  @Test
   void aDroppedKeyspaceIsNamedAsTheCause() {
     String other = keyspace.name() + "_gone";
     keyspace.cluster().createKeyspace(keyspace.session(), other);
