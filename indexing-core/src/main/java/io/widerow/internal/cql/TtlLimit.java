@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.async.Limiter;
 import io.widerow.internal.store.RetryingStore;
 import java.time.Duration;
 import java.util.List;
@@ -18,8 +19,12 @@ import java.util.concurrent.CompletableFuture;
 public final class TtlLimit {
   private static final long OLD_LIMIT = Integer.MAX_VALUE;
   private static final long CLOCK_SKEW = Duration.ofDays(1).toSeconds();
+  private static final int MAX_PROBES = 16;
 
   private final Requests requests;
+  // Requests of the catalog bypass the session's limit, and a burst of writes would fill its
+  // connections.
+  private final Limiter probes = new Limiter(MAX_PROBES, Integer.MAX_VALUE);
   private volatile boolean passesOldLimit;
 
   public TtlLimit(Requests requests) {
@@ -33,6 +38,10 @@ public final class TtlLimit {
     if (expiry < OLD_LIMIT - CLOCK_SKEW) {
       return Futures.done();
     }
+    return probes.run(() -> passesOldLimit ? Futures.done() : ask(ttl, expiry));
+  }
+
+  private CompletableFuture<Void> ask(int ttl, long expiry) {
     return RetryingStore.retrying(requests.environment(), () -> probe(ttl))
         .exceptionallyCompose(failure -> failedFuture(explained(failure, ttl)))
         .thenAccept(
