@@ -139,6 +139,22 @@ public final class Workload {
     return drainedBy(background);
   }
 
+  /**
+   * Does a fixed number of operations, untimed, and waits for their background work.
+   *
+   * @param operations how many
+   * @param onAnswer runs as each is answered; never for a {@link #bulk} workload
+   * @return the requests that were sent
+   */
+  @CanIgnoreReturnValue
+  public long requestsOf(int operations, Runnable onAnswer) {
+    long firstRequest = cql.requests();
+    AtomicLong left = new AtomicLong(operations);
+    loop.run(() -> left.getAndDecrement() > 0, turns, nanos -> onAnswer.run());
+    drain.run();
+    return cql.requests() - firstRequest;
+  }
+
   /** At least one operation, however short the round. */
   Round run(long millis, LongConsumer latencies) {
     long firstTurn = turns.get();

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs cases on a cluster, with the contenders and the timing of a comparison. */
 public final class Benchmark {
   private static final int GROWTH = 10;
+  private static final List<Integer> RING_SIZES = List.of(3, 12, 50);
 
   /** Time may grow by half, so throughput may fall to two thirds. */
   private static final double GROWTH_TARGET = 0.67;
@@ -34,7 +35,7 @@ public final class Benchmark {
   private final @Nullable Storage storage;
   private final Pace pace;
   private final boolean keep;
-  private final Consumer<Line> output;
+  private final Consumer<Result> output;
 
   /** With {@code keep}, loaded tables stay for later runs, and those of earlier ones are used. */
   public Benchmark(
@@ -43,7 +44,7 @@ public final class Benchmark {
       @Nullable Storage storage,
       Pace pace,
       boolean keep,
-      Consumer<Line> output) {
+      Consumer<Result> output) {
     this.cluster = cluster;
     this.session = session;
     this.storage = storage;
@@ -56,6 +57,7 @@ public final class Benchmark {
     List<Case> cases = mode.cases().stream().filter(each -> names.contains(each.name())).toList();
     switch (mode) {
       case TARGETS, LOSSES -> againstRivals(cases, data);
+      case REQUESTS -> countRequests(cases, data);
       case GROWTH -> againstSmaller(cases, data);
       case FEATURES -> {
         againstPlainCql(names, "small", data.thinned(GROWTH));
@@ -66,9 +68,7 @@ public final class Benchmark {
 
   private void againstRivals(List<Case> cases, Dataset data) {
     try (Tables tables = tables(data)) {
-      tables.load(
-          cases.stream().flatMap(each -> Stream.of(each.ours(), each.rival())).toList(),
-          this::flush);
+      tables.load(sides(cases), this::flush);
       for (Case each : cases) {
         time(
             each.name(),
@@ -80,6 +80,31 @@ public final class Benchmark {
             workload(each, tables, each.rival()));
       }
     }
+  }
+
+  private void countRequests(List<Case> cases, Dataset data) {
+    try (Tables loaded = tables(data)) {
+      loaded.load(sides(cases), this::flush);
+      for (int nodes : RING_SIZES) {
+        SimulatedRing ring = new SimulatedRing(session, nodes);
+        try (Tables tables = new Tables(new ScratchKeyspace(ring, loaded.keyspace(), true), data)) {
+          tables.load(sides(cases), keyspace -> {});
+          for (Case each : cases) {
+            output.accept(
+                new RequestCounts(
+                    each.name(),
+                    nodes,
+                    each.rival().contender.toString(),
+                    RequestCounts.Cost.of(ring, workload(each, tables, each.ours())),
+                    RequestCounts.Cost.of(ring, workload(each, tables, each.rival()))));
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Side> sides(List<Case> cases) {
+    return cases.stream().flatMap(each -> Stream.of(each.ours(), each.rival())).toList();
   }
 
   private void againstSmaller(List<Case> cases, Dataset data) {

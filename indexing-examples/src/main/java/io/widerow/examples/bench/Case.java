@@ -85,9 +85,11 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("write-covering-answer", 0.6, Side.COVERING, Side.HAND_COVERING, Case::saveOne),
           new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::saveAll)));
 
+  static final Case CHECKED_PAGE = new Case("checked-page", null, Side.BLIND, Side.SAI, ONE_VALUE);
+
   static final ImmutableList<Case> LOSSES =
       ImmutableList.of(
-          new Case("checked-page", null, Side.BLIND, Side.SAI, ONE_VALUE),
+          CHECKED_PAGE,
           new Case("range-of-4", null, Side.FOUR_PARTITIONS, Side.SAI, RANGE),
           new Case("sai-update", null, Side.BLIND, Side.SAI, Case::updateThree),
           new Case("sai-save", null, Side.COVERING, Side.SAI, Case::save),

@@ -19,22 +19,26 @@ public record Line(
     int nodes,
     boolean flushed,
     Timing ours,
-    Timing theirs) {
+    Timing theirs)
+    implements Result {
   private static final String ROW = "%-34s %7s %14s %10s %9s %9s %15s %15s %11s  %s";
 
-  public static final String HEADING =
-      ROW.formatted(
-          "case",
-          "ratio",
-          "by round",
-          "target",
-          "ours/s",
-          "theirs/s",
-          "ours p50/p99",
-          "theirs p50/p99",
-          "requests",
-          "against");
+  @Override
+  public String heading() {
+    return ROW.formatted(
+        "case",
+        "ratio",
+        "by round",
+        "target",
+        "ours/s",
+        "theirs/s",
+        "ours p50/p99",
+        "theirs p50/p99",
+        "requests",
+        "against");
+  }
 
+  @Override
   public String toText() {
     DoubleSummaryStatistics spread = ratiosByRound();
     return ROW.formatted(
@@ -50,6 +54,7 @@ public record Line(
         against);
   }
 
+  @Override
   public String toJson() {
     ObjectNode json =
         JsonNodeFactory.instance

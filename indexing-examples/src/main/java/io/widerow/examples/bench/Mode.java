@@ -10,7 +10,8 @@ public enum Mode {
   TARGETS,
   LOSSES,
   GROWTH,
-  FEATURES;
+  FEATURES,
+  REQUESTS;
 
   /** The names that {@code --case} takes, in the order in which they run. */
   public List<String> caseNames() {
@@ -20,6 +21,8 @@ public enum Mode {
   List<Case> cases() {
     return switch (this) {
       case TARGETS -> ImmutableList.copyOf(Iterables.concat(Case.READS, Case.WRITES));
+      case REQUESTS ->
+          ImmutableList.copyOf(Iterables.concat(TARGETS.cases(), List.of(Case.CHECKED_PAGE)));
       case LOSSES -> Case.LOSSES;
       // Our side of "overhead" is "page" again.
       case GROWTH -> Case.READS.stream().filter(read -> read.rival() != Side.VIEW).toList();

@@ -7,7 +7,6 @@ import io.widerow.compare.Pace;
 import io.widerow.compare.UnsupportedByContenderException;
 import io.widerow.examples.bench.Benchmark;
 import io.widerow.examples.bench.Dataset;
-import io.widerow.examples.bench.Line;
 import io.widerow.examples.bench.Mode;
 import io.widerow.testkit.Cluster;
 import io.widerow.testkit.Tuning;
@@ -42,7 +41,7 @@ final class BenchCommand implements Runnable {
   @Option(
       names = "--mode",
       paramLabel = "MODE",
-      description = "targets (the default), losses, growth or features.")
+      description = "targets (the default), losses, growth, features or requests.")
   String modeName = "targets";
 
   @Option(
@@ -55,7 +54,7 @@ final class BenchCommand implements Runnable {
   @Option(
       names = "--rows",
       paramLabel = "N",
-      description = "The rows to load (for features: 20,000).")
+      description = "The rows to load (for features and requests: 20,000).")
   @Nullable Integer rows;
 
   @Option(
@@ -106,7 +105,7 @@ final class BenchCommand implements Runnable {
               keep,
               line -> {
                 if (needsHeading.getAndSet(false)) {
-                  System.out.println(Line.HEADING);
+                  System.out.println(line.heading());
                 }
                 System.out.println(measuring.json ? line.toJson() : line.toText());
               })
@@ -123,7 +122,7 @@ final class BenchCommand implements Runnable {
         .orElseThrow(
             () ->
                 new CommandException(
-                    "--mode is targets, losses, growth or features, not " + modeName));
+                    "--mode is targets, losses, growth, features or requests, not " + modeName));
   }
 
   private List<String> caseNames(Mode mode) {
@@ -140,7 +139,8 @@ final class BenchCommand implements Runnable {
   private Dataset dataset(Mode mode) {
     int count =
         Objects.requireNonNullElse(
-            rows, mode == Mode.FEATURES ? 20_000 : quick ? 300_000 : 1_000_000);
+            rows,
+            mode == Mode.FEATURES || mode == Mode.REQUESTS ? 20_000 : quick ? 300_000 : 1_000_000);
     checkArgument(
         count >= MIN_ROWS && count <= MAX_ROWS,
         "--rows is from %s to %s, not %s",
