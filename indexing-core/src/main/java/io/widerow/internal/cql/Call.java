@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.Serialized;
@@ -14,11 +15,26 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A statement and its serialised values. {@code partition} routes it, unless it is empty. */
+/**
+ * A statement and its serialised values. {@code partition} routes it, unless it is empty or there
+ * is a {@code coordinator}.
+ */
 record Call(
     CompletableFuture<PreparedStatement> statement,
     Bytes partition,
-    List<@Nullable ByteBuffer> values) {
+    List<@Nullable ByteBuffer> values,
+    @Nullable Node coordinator) {
+  Call(
+      CompletableFuture<PreparedStatement> statement,
+      Bytes partition,
+      List<@Nullable ByteBuffer> values) {
+    this(statement, partition, values, null);
+  }
+
+  Call via(@Nullable Node node) {
+    return node == null ? this : new Call(statement, partition, values, node);
+  }
+
   static Call of(
       CompletableFuture<PreparedStatement> statement,
       Bytes partition,

@@ -26,6 +26,11 @@ final class Packer<T> {
     this.sizeOf = sizeOf;
   }
 
+  /** For as much as several batches hold. */
+  Packer<T> times(int batches) {
+    return new Packer<>(maxPartitions * batches, maxSize * batches, partitionOf, sizeOf);
+  }
+
   /** A batch that is being filled. */
   final class Batch {
     final List<T> items = new ArrayList<>();

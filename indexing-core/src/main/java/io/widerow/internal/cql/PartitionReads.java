@@ -3,6 +3,7 @@ package io.widerow.internal.cql;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.config.WiderowListener.Request;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Store;
@@ -19,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads of the same kind from different partitions, grouped into an IN where they share replicas.
+ * Reads of the same kind from different partitions, grouped into an IN where they share a replica.
  */
 final class PartitionReads {
   private static final int MAX_PARTITIONS = 20;
@@ -49,24 +50,27 @@ final class PartitionReads {
   }
 
   private record Read(Bytes partition, long expectedBytes, CompletableFuture<List<Row>> result)
-      implements RequestCoalescer.Item {
+      implements ReplicaGroups.Item {
     Read(Form form, RowSize size, Bytes partition) {
       this(partition, (long) form.limit() * size.bytes(), new CompletableFuture<>());
     }
   }
 
-  private record Key(Form form, RowSize size, Set<Node> replicas) {}
+  private record Key(Form form, RowSize size) {}
 
   private static final Packer<Read> PACKER =
       new Packer<>(MAX_PARTITIONS, Store.READ_BYTES, Read::partition, Read::expectedBytes);
 
   private final Requests requests;
+  private final ReplicaGroups replicas;
   private final RequestCoalescer<Key, Read> coalescer;
 
   PartitionReads(Requests requests) {
     this.requests = requests;
+    replicas = requests.replicaGroups();
     coalescer =
-        new RequestCoalescer<>(requests.environment(), PACKER, (key, reads) -> send(key, reads));
+        new RequestCoalescer<>(
+            requests.environment(), PACKER.times(replicas.spread()), this::sendWave);
   }
 
   /** May wait a moment for other reads of the same form, if some are in flight. */
@@ -75,7 +79,7 @@ final class PartitionReads {
       return requests.read(form.kind(), call(form, List.of(partition)), size, form.limit());
     }
     Read read = new Read(form, size, partition);
-    coalescer.add(new Key(form, size, requests.replicas(partition)), read);
+    coalescer.add(new Key(form, size), read);
     return read.result;
   }
 
@@ -88,27 +92,29 @@ final class PartitionReads {
     List<CompletableFuture<List<Row>>> results = new ArrayList<>();
     Map<Key, List<Read>> groups = new LinkedHashMap<>();
     for (int i = 0; i < forms.size(); i++) {
-      Key key = new Key(forms.get(i), sizes.get(i), requests.replicas(partitions.get(i)));
+      Key key = new Key(forms.get(i), sizes.get(i));
       Read read = new Read(key.form, key.size, partitions.get(i));
       results.add(read.result);
       groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(read);
     }
-    groups.forEach(
-        (key, reads) ->
-            PACKER
-                .pack(reads)
-                .forEach(
-                    batch ->
-                        RequestCoalescer.sendTogether(part -> send(key, part), batch, () -> {})));
+    groups.forEach(this::sendWave);
     return results;
   }
 
-  private CompletableFuture<?> send(Key key, List<Read> reads) {
+  @CanIgnoreReturnValue
+  private CompletableFuture<?> sendWave(Key key, List<Read> reads) {
+    return replicas.send(reads, PACKER::pack, (batch, node) -> send(key, batch, node));
+  }
+
+  private CompletableFuture<?> send(Key key, List<Read> reads, @Nullable Node coordinator) {
     Form form = key.form;
     Set<Bytes> partitions = new LinkedHashSet<>(Lists.transform(reads, Read::partition));
     return requests
         .read(
-            form.kind(), call(form, partitions), key.size, (long) form.limit() * partitions.size())
+            form.kind(),
+            call(form, partitions).via(coordinator),
+            key.size,
+            (long) form.limit() * partitions.size())
         .thenAccept(
             result -> {
               Map<Bytes, List<Row>> rows = new HashMap<>();

@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -33,20 +35,31 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     final K key;
     final Runnable sendHeld = () -> send(this, false);
     Packer<T>.Batch held = packer.newBatch();
-    int inFlight;
+    final NavigableSet<Long> inFlight = new TreeSet<>();
+    long taken;
     boolean timed;
 
     Group(K key) {
       this.key = key;
     }
 
-    List<T> take() {
-      List<T> items = held.items;
+    Wave<T> take(boolean overdue) {
+      Wave<T> wave = new Wave<>(held.items, taken++, overdue);
       held = packer.newBatch();
-      inFlight++;
-      return items;
+      inFlight.add(wave.number);
+      return wave;
+    }
+
+    void returned(Wave<T> wave) {
+      inFlight.remove(wave.number);
+      if (wave.overdue) {
+        // It has overtaken those that it waited for, so they are stuck and must delay nothing more.
+        inFlight.headSet(wave.number).clear();
+      }
     }
   }
+
+  private record Wave<T>(List<T> items, long number, boolean overdue) {}
 
   private final Environment environment;
   private final Packer<T> packer;
@@ -65,11 +78,11 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
 
   void add(K key, T item) {
     Group group;
-    List<T> full = null;
+    Wave<T> full = null;
     synchronized (this) {
       group = groups.computeIfAbsent(key, Group::new);
       if (!group.held.offer(item)) {
-        full = group.take();
+        full = group.take(false);
         checkState(group.held.offer(item));
       }
     }
@@ -80,35 +93,35 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
   }
 
   private void send(Group group, boolean overdue) {
-    List<T> items = null;
+    Wave<T> wave = null;
     boolean needsTimer = false;
     synchronized (this) {
       group.timed &= !overdue;
       if (group.held.items.isEmpty()) {
-        if (group.inFlight == 0) {
+        if (group.inFlight.isEmpty()) {
           groups.remove(group.key, group);
         }
-      } else if (overdue || group.inFlight < FREE_REQUESTS) {
-        items = group.take();
+      } else if (overdue || group.inFlight.size() < FREE_REQUESTS) {
+        wave = group.take(overdue);
       } else if (!group.timed) {
         group.timed = true;
         needsTimer = true;
       }
     }
-    if (items != null) {
-      dispatch(group, items);
+    if (wave != null) {
+      dispatch(group, wave);
     } else if (needsTimer) {
       Futures.onDone(environment.delay(LONGEST_HOLD), (done, failure) -> send(group, true));
     }
   }
 
-  private void dispatch(Group group, List<T> items) {
+  private void dispatch(Group group, Wave<T> wave) {
     sendTogether(
         some -> sender.apply(group.key, some),
-        items,
+        wave.items,
         () -> {
           synchronized (this) {
-            group.inFlight--;
+            group.returned(wave);
           }
           sendSoon(group);
         });

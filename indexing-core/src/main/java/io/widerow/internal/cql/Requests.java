@@ -151,8 +151,13 @@ public final class Requests {
     return Names.qualified(keyspace(), name);
   }
 
+  ReplicaGroups replicaGroups() {
+    return new ReplicaGroups(
+        this::replicas, () -> session.getMetadata().getNodes().size(), environment);
+  }
+
   /** The nodes that store a partition; empty if the driver does not know. */
-  Set<Node> replicas(Bytes partition) {
+  private Set<Node> replicas(Bytes partition) {
     Optional<TokenMap> tokens = session.getMetadata().getTokenMap();
     return tokens.isPresent() ? tokens.get().getReplicas(keyspace, partition.buffer()) : Set.of();
   }
@@ -302,7 +307,8 @@ public final class Requests {
         .thenCompose(
             done -> {
               Bytes first = calls.get(0).partition();
-              BatchStatementBuilder batch = BatchStatement.builder(type);
+              BatchStatementBuilder batch =
+                  BatchStatement.builder(type).setNode(calls.get(0).coordinator());
               boolean severalPartitions = false;
               for (Call call : calls) {
                 batch.addStatement(bound(call.statement().join(), call).build());
@@ -332,7 +338,10 @@ public final class Requests {
     BoundStatementBuilder bound = bound(statement, call);
     return call.partition().length() == 0
         ? bound
-        : bound.setRoutingKeyspace(keyspace).setRoutingKey(call.partition().buffer());
+        : bound
+            .setRoutingKeyspace(keyspace)
+            .setRoutingKey(call.partition().buffer())
+            .setNode(call.coordinator());
   }
 
   private static BoundStatementBuilder bound(PreparedStatement statement, Call call) {

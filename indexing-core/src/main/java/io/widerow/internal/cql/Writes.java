@@ -21,9 +21,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sends mutations in as few requests as stay below the server's default batch warnings. */
 final class Writes {
@@ -39,7 +39,7 @@ final class Writes {
   private static final int CELL_OVERHEAD = 24;
 
   /** Statements on one partition key, which travel together. */
-  private static final class Unit implements RequestCoalescer.Item {
+  private static final class Unit implements ReplicaGroups.Item {
     final List<Call> calls = new ArrayList<>(4);
     final CompletableFuture<Void> result = new CompletableFuture<>();
     final boolean onRows;
@@ -50,7 +50,8 @@ final class Writes {
       this.onRows = onRows;
     }
 
-    Bytes partition() {
+    @Override
+    public Bytes partition() {
       return calls.get(0).partition();
     }
 
@@ -73,16 +74,23 @@ final class Writes {
 
   private final Requests requests;
   private final Statements statements;
-  private final RequestCoalescer<Set<Node>, Unit> entityWrites;
-  private final RequestCoalescer<Set<Node>, Unit> rowWrites;
+  private final RequestCoalescer<Request, Unit> entityWrites;
+  private final RequestCoalescer<Request, Unit> rowWrites;
 
   Writes(Requests requests, Supplier<TableShape> shape) {
     this.requests = requests;
     statements = new Statements(requests, shape);
+    ReplicaGroups replicas = requests.replicaGroups();
     entityWrites =
-        new RequestCoalescer<>(requests.environment(), BATCHES, (replicas, units) -> send(units));
+        new RequestCoalescer<>(
+            requests.environment(),
+            BATCHES.times(replicas.spread()),
+            (kind, units) -> replicas.send(units, BATCHES::pack, this::send));
     rowWrites =
-        new RequestCoalescer<>(requests.environment(), WAVES, (replicas, units) -> sendWave(units));
+        new RequestCoalescer<>(
+            requests.environment(),
+            WAVES.times(replicas.spread()),
+            (kind, units) -> replicas.send(units, Writes::packByPartition, this::send));
   }
 
   CompletableFuture<Void> write(List<Mutation> mutations) {
@@ -103,9 +111,7 @@ final class Writes {
     BatchScope.run(
         () ->
             units.forEach(
-                unit ->
-                    (unit.onRows ? rowWrites : entityWrites)
-                        .add(requests.replicas(unit.partition()), unit)));
+                unit -> (unit.onRows ? rowWrites : entityWrites).add(Request.WRITE, unit)));
     return units.size() == 1 ? units.get(0).result : allOf(units);
   }
 
@@ -149,26 +155,22 @@ final class Writes {
   }
 
   /** Packs the units into requests so that those of one partition stay together. */
-  private CompletableFuture<?> sendWave(List<Unit> units) {
+  private static List<List<Unit>> packByPartition(List<Unit> units) {
     Map<Bytes, List<Unit>> byPartition = new LinkedHashMap<>();
     units.forEach(
         unit ->
             byPartition
                 .computeIfAbsent(unit.partition(), partition -> new ArrayList<>())
                 .add(unit));
-    List<CompletableFuture<Void>> returned = new ArrayList<>();
-    for (List<List<Unit>> partitions : BATCHES_OF_PARTITIONS.pack(byPartition.values())) {
-      List<Unit> batch = ImmutableList.copyOf(Iterables.concat(partitions));
-      CompletableFuture<Void> back = new CompletableFuture<>();
-      returned.add(back);
-      RequestCoalescer.sendTogether(this::send, batch, () -> back.complete(null));
-    }
-    return Futures.all(returned);
+    return Lists.transform(
+        BATCHES_OF_PARTITIONS.pack(byPartition.values()),
+        partitions -> ImmutableList.copyOf(Iterables.concat(partitions)));
   }
 
-  private CompletableFuture<?> send(List<Unit> units) {
+  private CompletableFuture<?> send(List<Unit> units, @Nullable Node coordinator) {
     List<Call> calls = new ArrayList<>();
     units.forEach(unit -> calls.addAll(unit.calls));
+    calls.set(0, calls.get(0).via(coordinator));
     return requests
         .write(Request.WRITE, calls)
         // Index rows and ledger cells carry their entity's write time, however old, and a drop's

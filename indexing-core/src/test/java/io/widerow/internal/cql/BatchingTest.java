@@ -26,12 +26,12 @@ class BatchingTest {
       new Packer<>(3, 100, work -> Bytes.of(work.partition), Work::size);
 
   private final List<Sent> sent = new ArrayList<>();
-  private final CompletableFuture<Void> timer = new CompletableFuture<>();
+  private CompletableFuture<Void> timer = new CompletableFuture<>();
   private final RequestCoalescer<String, Work> coalescer =
       new RequestCoalescer<>(
           new ManualTimer(),
           PACKER,
-          (replicas, items) -> {
+          (group, items) -> {
             CompletableFuture<Void> response = new CompletableFuture<>();
             sent.add(new Sent(items, response));
             return response.thenRun(() -> items.forEach(item -> item.result.complete(null)));
@@ -48,7 +48,7 @@ class BatchingTest {
 
   private List<Work> add(int count) {
     List<Work> items = IntStream.range(0, count).mapToObj(i -> work(i, 1)).toList();
-    items.forEach(item -> coalescer.add("replicas", item));
+    items.forEach(item -> coalescer.add("group", item));
     return items;
   }
 
@@ -101,11 +101,24 @@ class BatchingTest {
   }
 
   @Test
-  void aScopeSendsItsWorkAtItsEndInOneRequestForEachSetOfReplicas() {
+  void requestsThatAnOverdueOneHasOvertakenDelayNothingMore() {
+    add(4);
+    CompletableFuture<Void> fired = timer;
+    timer = new CompletableFuture<>();
+    fired.complete(null);
+    sent.get(2).response.complete(null);
+
+    add(2);
+
+    assertThat(requestSizes()).containsExactly(1, 1, 2, 1, 1);
+  }
+
+  @Test
+  void aScopeSendsItsWorkAtItsEndInOneRequestForEachGroup() {
     BatchScope.run(
         () -> {
           add(3);
-          coalescer.add("other replicas", work(9, 1));
+          coalescer.add("other group", work(9, 1));
           assertThat(sent).isEmpty();
         });
 
