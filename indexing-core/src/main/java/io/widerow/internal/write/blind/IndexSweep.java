@@ -256,10 +256,22 @@ public final class IndexSweep {
     } else if (own != null && isTentative(own)) {
       statements.record(own.in(LedgerRecord.State.SETTLED));
     }
-    // A live cell shows its own write time. The floor is stored for one that is or will be null.
-    if (floor > stored.floor()
-        && (floor == floorOfNull || (own != null && (latestTtl > 0 || own.keys().isEmpty())))) {
+    if (floor > stored.floor() && !isFloorShown(own)) {
       statements.floor(floor, own == null ? 0 : latestTtl);
     }
+  }
+
+  /**
+   * Whether a late write's sweep will learn of the floor although it is not stored: a record makes
+   * it read the entity, whose cell has the write time. A null has none, and a conditional write is
+   * recorded only after it has landed.
+   */
+  private boolean isFloorShown(@Nullable LedgerRecord own) {
+    if (floor == floorOfNull) {
+      return false;
+    }
+    return own != null
+        ? latestTtl == 0 && !own.keys().isEmpty()
+        : stored.records().stream().anyMatch(record -> record.version() >= floor);
   }
 }
