@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -61,6 +62,29 @@ class CostSimulationTest {
 
     assertThat(atTheAnswer).hasValue(beforeTheAnswer);
     assertThat(world.network.roundTrips).isEqualTo(beforeTheAnswer + afterIt);
+  }
+
+  @Test
+  void addingToTheCollectionOfANewEntityTakesThreeRoundTrips() {
+    Scenario scenario = Scenario.ELEMENTS_LAST;
+    Column a = scenario.columns.get(0);
+    Column tags = scenario.columns.get(1);
+    List<Change.Edit> edits =
+        List.of(
+            Change.Edit.set(a, scenario.shape.encode(a, 1)),
+            new Change.Edit(tags, Change.Operation.ADD, scenario.shape.encode(tags, Set.of(1, 2))));
+    Simulation world = new Simulation(scenario, 0, null);
+    AtomicInteger atTheAnswer = new AtomicInteger();
+
+    world.alone(
+        world
+            .write(
+                world.newClient(0),
+                new Change(Change.Kind.UPDATE, scenario.keys.get(0), edits, 0),
+                Scheduler.START)
+            .thenRun(() -> atTheAnswer.set(world.network.roundTrips)));
+
+    assertThat(atTheAnswer).hasValue(3);
   }
 
   @Test

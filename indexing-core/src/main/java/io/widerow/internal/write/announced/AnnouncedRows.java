@@ -1,5 +1,7 @@
 package io.widerow.internal.write.announced;
 
+import io.widerow.internal.entity.Column;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
@@ -27,7 +29,8 @@ final class AnnouncedRows {
   private final Change change;
   private final Intent intent;
   private final Lanes lanes;
-  private final boolean decidesKeys;
+  // Whether the decided keys are all that the entity has after the change.
+  private final boolean decidesAllKeys;
   private final Set<Bytes> decidedKeys;
   private Ledger.Section ledger = Ledger.Section.EMPTY;
   private boolean contested;
@@ -39,8 +42,8 @@ final class AnnouncedRows {
     this.change = change;
     this.intent = intent;
     lanes = index.lanesTouchedBy(change);
-    decidesKeys = change.overwritesAll(index.keyInputs());
-    if (!decidesKeys) {
+    decidesAllKeys = change.overwritesAll(index.keyInputs());
+    if (!decidesAllKeys && !givesEveryKeyInput(index, change)) {
       decidedKeys = Set.of();
     } else if (change.ttl() == 0 || expireTogether(index, change)) {
       decidedKeys = index.keys(alone, lanes);
@@ -48,6 +51,17 @@ final class AnnouncedRows {
       decidedKeys = ExpectedRows.of(index, alone, lanes, false).keys();
     }
     index.checkStorable(decidedKeys, change.key());
+  }
+
+  /** Elements that are added give their keys whatever others the collection has. */
+  private static boolean givesEveryKeyInput(BoundIndex index, Change change) {
+    Set<Column> given = new HashSet<>();
+    for (Change.Edit edit : change.edits()) {
+      if (edit.operation() == Change.Operation.SET || edit.operation() == Change.Operation.ADD) {
+        given.add(edit.column());
+      }
+    }
+    return given.containsAll(index.keyInputs());
   }
 
   /** Whether the change writes every cell that gives the entity a key, so that all go at once. */
@@ -70,7 +84,7 @@ final class AnnouncedRows {
   // Step 2
 
   boolean needsEntity() {
-    return !decidesKeys
+    return !decidesAllKeys
         || intent.conditional()
         || (intent.expires() && !expireTogether(index, change));
   }
