@@ -128,7 +128,7 @@ public final class IndexedTable<T> implements AutoCloseable {
         Iterators.transform(entities, this::saveOf),
         BULK_WINDOW,
         (Change change) -> 1 + change.bytes() / BYTES_PER_SLOT,
-        change -> engine.write(change, settings));
+        change -> engine.load(change, settings));
   }
 
   /**

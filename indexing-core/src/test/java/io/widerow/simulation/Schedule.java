@@ -238,11 +238,13 @@ final class Schedule {
     return write(client, timestamp, true);
   }
 
-  /** A plain write, a conditional one or a batch, whose changes tie if it {@code mayTie}. */
+  /** A plain write, a conditional one, one of a bulk load or a batch, whose changes tie if it {@code mayTie}. */
   private CompletableFuture<Void> write(Client client, long timestamp, boolean mayTie) {
     Change change = workload.change(workload.entity());
     if (dice.chance(workload.conditional)) {
       return world.writeIf(client, change, workload.conditionFor(change), timestamp);
+    } else if (change.kind() == Change.Kind.SAVE && dice.chance(workload.inBulk)) {
+      return world.load(client, change, timestamp);
     }
     EntityKey other = dice.anyOf(world.scenario.keys);
     return dice.chance(workload.batched) && (mayTie || !other.equals(change.key()))

@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import io.widerow.internal.write.shared.Write;
 import com.google.common.collect.Maps;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
@@ -95,6 +96,12 @@ final class Simulation {
   CompletableFuture<Void> write(Client client, Change change, long timestamp) {
     List<History.Write> writes = List.of(start(client, change, timestamp));
     return answered(client, writes, client.writer.write(change, timestamp).thenApply(done -> true));
+  }
+
+  CompletableFuture<Void> load(Client client, Change change, long timestamp) {
+    List<History.Write> writes = List.of(start(client, change, timestamp));
+    return answered(
+        client, writes, client.writer.write(Write.inBulk(change, timestamp)).thenApply(WriteResult::applied));
   }
 
   CompletableFuture<Void> writeAll(Client client, List<Change> changes, long timestamp) {

@@ -22,6 +22,7 @@ final class Workload {
   private final int defaultTtl;
   final double conditional;
   final double batched;
+  final double inBulk;
 
   Workload(Scenario scenario, Scheduler dice) {
     this.scenario = scenario;
@@ -30,6 +31,7 @@ final class Workload {
     partial = dice.oneOf(0.0, 0.6, 0.9);
     conditional = dice.oneOf(0.0, 0.0, 0.3, 0.7);
     batched = dice.oneOf(0.0, 0.0, 0.3);
+    inBulk = dice.oneOf(0.0, 0.0, 0.0, 0.8);
     defaultTtl = hasTtls() ? dice.oneOf(0, 0, 25) : 0;
   }
 

@@ -85,6 +85,12 @@ public final class Engine implements QuerySource {
     return admit(List.of(change), timestamp, () -> writer.write(change, timestamp));
   }
 
+  /** One write of a bulk load. */
+  public CompletableFuture<?> load(Change change, WriteSettings settings) {
+    Write write = Write.inBulk(settings.appliedTo(change), timestampFor(settings));
+    return admit(write.changes(), write.timestamp(), () -> writer.write(write));
+  }
+
   /** Writes the changes atomically, at one timestamp. */
   public CompletableFuture<Void> writeAll(List<Change> changes, WriteSettings settings) {
     operations.checkWritable();

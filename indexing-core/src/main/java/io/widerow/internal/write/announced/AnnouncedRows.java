@@ -1,12 +1,11 @@
 package io.widerow.internal.write.announced;
 
-import io.widerow.internal.entity.Column;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.ExpectedRows;
@@ -16,6 +15,7 @@ import io.widerow.internal.store.Intent;
 import io.widerow.internal.store.Ledger;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.write.shared.IndexStatements;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

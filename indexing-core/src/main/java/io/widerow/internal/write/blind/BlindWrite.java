@@ -1,5 +1,8 @@
 package io.widerow.internal.write.blind;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.key.Bytes;
@@ -14,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A write to an entity's blind indexes. It reads nothing before the answer.
+ * A write to an entity's blind indexes. It reads nothing before the answer, except in a bulk load:
+ * see {@link FirstWrites}.
  *
  * <ol>
  *   <li>Put the new rows at the write's timestamp.
@@ -31,6 +36,8 @@ public final class BlindWrite implements IndexUpdate {
   private final Map<BoundIndex, LedgerRecord> records = new LinkedHashMap<>();
   private final long startNanos;
   private final long ttlBeginsAfter;
+  private final boolean maySkipSweep;
+  private @Nullable CompletableFuture<Boolean> isNew;
 
   /** {@code keys} has the change's keys in each blind index that it touches. */
   public BlindWrite(
@@ -42,6 +49,8 @@ public final class BlindWrite implements IndexUpdate {
     this.lifetimes = lifetimes;
     this.sweeper = sweeper;
     this.change = change;
+    // It is the sweep that gives rows their TTL.
+    maySkipSweep = write.inBulk() && change.ttl() == 0;
     startNanos = change.ttl() == 0 ? 0 : lifetimes.environment().nanoTime();
     ttlBeginsAfter =
         change.ttl() == 0
@@ -73,6 +82,15 @@ public final class BlindWrite implements IndexUpdate {
   }
 
   @Override
+  public CompletableFuture<Boolean> read() {
+    if (!maySkipSweep) {
+      return completedFuture(true);
+    }
+    isNew = sweeper.firstWrites().begin(change.key());
+    return isNew.thenApply(known -> true);
+  }
+
+  @Override
   public boolean isCurrent() {
     return change.ttl() == 0
         || (lifetimes.environment().nanoTime() - startNanos) / 1000 <= lifetimes.slackMicros();
@@ -86,6 +104,12 @@ public final class BlindWrite implements IndexUpdate {
 
   @Override
   public CompletableFuture<Void> finish(Outcome outcome) {
+    if (isNew != null
+        && sweeper.firstWrites().end(change.key())
+        && outcome == Outcome.LANDED
+        && isNew.join()) {
+      return Futures.done();
+    }
     return sweeper.add(
         change.key(),
         sweep ->

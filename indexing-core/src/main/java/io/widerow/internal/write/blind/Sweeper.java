@@ -36,6 +36,7 @@ public final class Sweeper {
   private final Lifetimes lifetimes;
   private final WiderowListener listener;
   private final int fullRound;
+  private final FirstWrites firstWrites;
   private final AtomicInteger backlog = new AtomicInteger();
   private Round gathering = new Round();
 
@@ -44,6 +45,11 @@ public final class Sweeper {
     this.lifetimes = lifetimes;
     listener = options.listener();
     fullRound = Math.min(FULL_ROUND, options.maxUnsweptWrites() / 2 + 1);
+    firstWrites = new FirstWrites(store);
+  }
+
+  FirstWrites firstWrites() {
+    return firstWrites;
   }
 
   /** Completes, and never fails, once the entity's next sweep has ended. */

@@ -19,13 +19,27 @@ import org.jspecify.annotations.Nullable;
  * @param statement null to send the changes themselves: one as it is, several as a logged batch
  * @param claimedAt for a write of unique values, the time from which its TTLs count, so that a
  *     replay does not prolong them; otherwise 0
+ * @param inBulk whether it is part of a bulk load, whose entities are probably new
  */
 public record Write(
     List<Change> changes,
     long timestamp,
     boolean conditional,
     @Nullable EntityStatement statement,
-    long claimedAt) {
+    long claimedAt,
+    boolean inBulk) {
+  public Write(
+      List<Change> changes,
+      long timestamp,
+      boolean conditional,
+      @Nullable EntityStatement statement,
+      long claimedAt) {
+    this(changes, timestamp, conditional, statement, claimedAt, false);
+  }
+
+  public static Write inBulk(Change change, long timestamp) {
+    return new Write(List.of(change), timestamp, false, null, 0, true);
+  }
 
   public static Write of(List<Change> changes, long timestamp) {
     return new Write(changes, timestamp, false, null, 0);
