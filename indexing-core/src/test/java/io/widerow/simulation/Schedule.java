@@ -238,7 +238,10 @@ final class Schedule {
     return write(client, timestamp, true);
   }
 
-  /** A plain write, a conditional one, one of a bulk load or a batch, whose changes tie if it {@code mayTie}. */
+  /**
+   * A plain write, a conditional one, one of a bulk load or a batch, whose changes tie if it {@code
+   * mayTie}.
+   */
   private CompletableFuture<Void> write(Client client, long timestamp, boolean mayTie) {
     Change change = workload.change(workload.entity());
     if (dice.chance(workload.conditional)) {

@@ -1,6 +1,5 @@
 package io.widerow.simulation;
 
-import io.widerow.internal.write.shared.Write;
 import com.google.common.collect.Maps;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
@@ -14,6 +13,7 @@ import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.store.LedgerRecord;
 import io.widerow.internal.store.Mutation;
+import io.widerow.internal.write.shared.Write;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +101,9 @@ final class Simulation {
   CompletableFuture<Void> load(Client client, Change change, long timestamp) {
     List<History.Write> writes = List.of(start(client, change, timestamp));
     return answered(
-        client, writes, client.writer.write(Write.inBulk(change, timestamp)).thenApply(WriteResult::applied));
+        client,
+        writes,
+        client.writer.write(Write.inBulk(change, timestamp)).thenApply(WriteResult::applied));
   }
 
   CompletableFuture<Void> writeAll(Client client, List<Change> changes, long timestamp) {

@@ -1,22 +1,28 @@
 package io.widerow.it.engine;
 
 import static io.widerow.query.Condition.where;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import io.widerow.Batch;
 import io.widerow.ConditionalResult;
 import io.widerow.Expected;
 import io.widerow.IndexedTable;
+import io.widerow.Widerow;
+import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.UniqueViolationException;
+import io.widerow.error.WriteFailedException;
 import io.widerow.index.Index;
 import io.widerow.it.support.Eventually;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,6 +132,43 @@ class ConditionalWritesIT {
                       .hasMessageContaining("twice");
                 }))
         .isEmpty();
+  }
+
+  /** The client's statement is lost, so nobody can tell whether it will land. */
+  @Test
+  void aDeadClientsConditionalClaimBlocksItsValueForTheMarginAndNoLonger() {
+    Duration margin = Duration.ofHours(1);
+    tables.users(UNIQUE_NAME);
+    tables.skipCheck();
+    FaultySession session = new FaultySession(keyspace.session());
+    IndexedTable<User> dying =
+        tables.open(
+            Widerow.on(session, Options.builder().ttlMargin(margin).build())
+                .table(keyspace.name(), tables.name(), User.class));
+    session.answerWith(
+        statement ->
+            FaultySession.cql(statement).matches("(?s).*city.*IF NOT EXISTS.*")
+                ? failedFuture(new DriverTimeoutException("Query timed out"))
+                : session.forward(statement));
+    assertThatThrownBy(() -> dying.saveIfAbsent(new User(1, "ana", "Oslo", 30)))
+        .isInstanceOfSatisfying(
+            WriteFailedException.class, failure -> assertThat(failure.mayHaveApplied()).isTrue());
+    User rival = new User(2, "ana", "Rome", 30);
+
+    assertThatThrownBy(() -> later(margin.minusMinutes(10), margin).save(rival))
+        .isInstanceOfSatisfying(
+            WriteFailedException.class, failure -> assertThat(failure.mayHaveApplied()).isFalse())
+        .hasMessageContaining("same unique value");
+
+    IndexedTable<User> afterTheMargin = later(margin, margin);
+    afterTheMargin.save(rival);
+    assertThat(afterTheMargin.find(where("name").is("ana")).list()).containsExactly(rival);
+  }
+
+  private IndexedTable<User> later(Duration ahead, Duration margin) {
+    return tables.open(
+        Options.builder().ttlMargin(margin).clock(Clock.offset(Clock.systemUTC(), ahead)),
+        User.class);
   }
 
   /** In each round all clients want one name; half of them also want one id. */

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.widerow.Batch;
+import io.widerow.Expected;
 import io.widerow.IndexedTable;
 import io.widerow.Update;
+import io.widerow.entity.EntityRow;
+import io.widerow.error.InvalidInputException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.index.Index;
@@ -93,6 +97,35 @@ class UniqueIT {
     assertThat(users.find(where("name").is("Ana")).list()).map(User::id).containsExactly(1);
     assertThatThrownBy(() -> users.save(new User(2, "Ana", null, null)))
         .isInstanceOf(UniqueViolationException.class);
+  }
+
+  @Test
+  void aWritePastTheLimitsOfUniqueValuesIsRefusedBeforeAnythingIsSent() {
+    tables.create("id int PRIMARY KEY, name text, visits list<int>");
+    IndexedTable<EntityRow> rows = tables.open(EntityRow.class, UNIQUE_NAME);
+    Update appending = rows.update(1).set("name", "Ana").add("visits", 1);
+    Batch<EntityRow> many = rows.batch();
+    for (int id = 0; id <= 100; id++) {
+      String name = "user " + id;
+      many = many.update(update -> update.set("name", name), id);
+    }
+    Batch<EntityRow> tooMany = many;
+
+    assertThat(
+            tables.requestsOf(
+                () -> {
+                  assertThatThrownBy(appending::execute)
+                      .isInstanceOf(InvalidInputException.class)
+                      .hasMessageContaining("cannot append to a list");
+                  assertThatThrownBy(tooMany::execute)
+                      .isInstanceOf(InvalidInputException.class)
+                      .hasMessageContaining("101 unique values; the limit is 100");
+                }))
+        .isEmpty();
+
+    rows.update(1).set("name", "Bo").execute();
+    assertThat(appending.executeIf(Expected.exists()).applied()).isTrue();
+    assertThat(rows.get(1).orElseThrow().get("visits")).isEqualTo(List.of(1));
   }
 
   @Test
