@@ -7,7 +7,9 @@ import io.widerow.error.WriteFailedException;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.store.Mutation;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -85,6 +87,27 @@ class CostSimulationTest {
             .thenRun(() -> atTheAnswer.set(world.network.roundTrips)));
 
     assertThat(atTheAnswer).hasValue(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 0", "false, 1"})
+  void onlyAnotherClientsRecordNeedsATrim(boolean sameClient, int trims) {
+    Scenario scenario = Scenario.COVERING;
+    Simulation world = new Simulation(scenario, 0, null);
+    Client first = world.newClient(0);
+    List<Mutation> sent = new ArrayList<>();
+    world.delivers = sent::add;
+
+    world.alone(
+        world.write(first, set(scenario, Change.Kind.SAVE, scenario.columns, 1), Scheduler.START));
+    world.alone(
+        world.write(
+            sameClient ? first : world.newClient(0),
+            set(scenario, Change.Kind.SAVE, scenario.columns, 2),
+            Scheduler.START + 1));
+
+    assertThat(sent).filteredOn(Mutation.Trim.class::isInstance).hasSize(trims);
+    world.oracle.checkNothingStale("after a write", index -> true);
   }
 
   @Test

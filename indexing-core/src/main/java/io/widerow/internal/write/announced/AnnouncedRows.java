@@ -121,10 +121,27 @@ final class AnnouncedRows {
     }
     long version = RowPlan.versionFor(index, ledger, state, intent.timestamp());
     boolean existed = state.exists() || !needsEntity();
+    Set<Bytes> alsoNamed = Sets.union(decidedKeys, keyOfOwnLastWrite());
     plan =
-        RowPlan.of(
-            index, lanes, ledger, version, keys, decidedKeys, List.of(), intent.id(), existed);
+        RowPlan.of(index, lanes, ledger, version, keys, alsoNamed, List.of(), intent.id(), existed);
     return true;
+  }
+
+  /**
+   * A record that also names the one row of this client's last write takes the place of that
+   * write's record. The clean-up then has nothing to trim.
+   */
+  private Set<Bytes> keyOfOwnLastWrite() {
+    if (contested || !ledger.intents().isEmpty() || ledger.records().size() != 1) {
+      return Set.of();
+    }
+    LedgerRecord last = ledger.records().get(0);
+    return last.id() == intent.id()
+            && ledger.isSettled()
+            && last.keys().size() == 1
+            && lanes.contains(last.lane())
+        ? Set.copyOf(last.keys())
+        : Set.of();
   }
 
   // Step 3

@@ -66,16 +66,17 @@ public record RowPlan(
       long writerId,
       boolean entityExisted) {
     Map<Long, List<Bytes>> byLane = new LinkedHashMap<>();
-    for (Bytes key : Sets.union(keys, alsoNamed)) {
+    Set<Bytes> allNamed = Sets.union(keys, alsoNamed);
+    for (Bytes key : allNamed) {
       byLane.computeIfAbsent(index.laneOf(key), lane -> new ArrayList<>()).add(key);
     }
     if (byLane.isEmpty()) {
       byLane.put(lanes.only() == null ? 0 : lanes.only().iterator().next(), List.of());
     }
-    // A record may replace the writer's last one if all of that one's rows are put again.
+    // A record may replace the writer's last one if it names all of that one's rows.
     Set<List<Long>> inUse = new HashSet<>();
     for (LedgerRecord record : before.records()) {
-      if (!keys.containsAll(record.keys())) {
+      if (!allNamed.containsAll(record.keys())) {
         inUse.add(List.of(record.lane(), record.id()));
       }
     }
