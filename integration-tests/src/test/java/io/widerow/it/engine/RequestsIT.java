@@ -109,6 +109,27 @@ class RequestsIT {
   }
 
   @Test
+  void aBulkSaveSweepsOnlyEntitiesThatExistedOrThatItRepeats() {
+    IndexedTable<User> users = tables.users(User.BY_CITY);
+
+    List<SentRequest> sent =
+        tables.requestsOf(
+            () -> {
+              users.saveAll(List.of(User.in(1, "Oslo")));
+              users.flush();
+            });
+    users.saveAll(List.of(User.in(2, "Lima"), User.in(2, "Rome"), User.in(1, "Rome")));
+    users.saveAll(User.many(40, "Bern"));
+    users.flush();
+
+    assertThat(sent)
+        .map(request -> request.toString().contains("SELECT"))
+        .containsExactly(false, true, false);
+    assertThat(tables.faults()).isEmpty();
+    assertThat(users.find(where("city").is("Bern")).count()).isEqualTo(40);
+  }
+
+  @Test
   void aWriteOfNoIndexedColumnIsOnePlainRequest() {
     IndexedTable<User> users = tables.users(User.BY_NAME, User.COVERING);
 

@@ -11,4 +11,9 @@ public interface EntityStatement {
    * {@link RequestFailedException}.
    */
   CompletableFuture<WriteResult> send(Write write);
+
+  /** Whether the write's changes are all that it does, so that another client could send them. */
+  default boolean isReplayable() {
+    return true;
+  }
 }

@@ -54,15 +54,21 @@ public record Write(
     return statement == null && changes.size() == 1;
   }
 
+  /** Whether another client may complete it from its claim. If not, the claim lapses instead. */
+  public boolean isReplayable() {
+    return !conditional && (statement == null || statement.isReplayable());
+  }
+
   /**
    * Whether it is too late to send a change. It would bring back an expired value, which another
-   * entity may hold; or, if it is conditional, it might land after its claims have lapsed.
+   * entity may hold; or, if it is not replayable, it might land after its claims have lapsed.
    */
   public boolean isOverdue(Change change, Lifetimes lifetimes) {
     return claimedAt != 0
-        && (conditional || change.ttl() > 0)
+        && (!isReplayable() || change.ttl() > 0)
         && lifetimes.nowMicros() - claimedAt
-            > lifetimes.slackMicros() + (conditional ? 0 : TimeUnit.SECONDS.toMicros(change.ttl()));
+            > lifetimes.slackMicros()
+                + (isReplayable() ? TimeUnit.SECONDS.toMicros(change.ttl()) : 0);
   }
 
   public Write withoutOverdue(Lifetimes lifetimes) {
@@ -71,7 +77,7 @@ public record Write(
 
   /** With what is left of its TTLs. A default TTL is left to the table while that is no later. */
   public Write asOfNow(Lifetimes lifetimes) {
-    if (claimedAt == 0 || conditional) {
+    if (claimedAt == 0 || !isReplayable()) {
       return this;
     }
     long elapsed = Math.max(0, lifetimes.nowMicros() - claimedAt);

@@ -1,5 +1,6 @@
 package io.widerow.internal.write.unique;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -7,6 +8,7 @@ import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.RequestFailedException;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.key.Bytes;
@@ -23,7 +25,8 @@ import java.util.function.Function;
 /**
  * Ends another write's claims, which is safe whether its client is dead or alive. A claim that is
  * only reserved is deleted, which makes its commit fail. A committed write is replayed first. A
- * conditional one cannot be, so its claim stays until the margin has passed.
+ * conditional one cannot be, nor can part of a caller's statement, so such a claim stays until the
+ * margin has passed.
  *
  * @param applier runs a write through the index protocols; it gives nothing if any of it was
  *     overdue
@@ -84,10 +87,12 @@ public record ClaimResolver(
         .current()
         .thenCompose(
             view -> {
-              Write theirs = StoredWrite.decode(view.shape(), stored);
-              if (theirs.conditional()) {
+              StoredWrite decoded = StoredWrite.decode(view.shape(), stored);
+              Write theirs = decoded.write();
+              if (!decoded.replayable()) {
                 return lifetimes.nowMicros() > theirs.claimedAt() + lifetimes.marginMicros()
-                    ? decide(theirs).thenApply(done -> true)
+                    ? (theirs.conditional() ? decide(theirs) : readAllReplicas(view, theirs))
+                        .thenApply(done -> true)
                     : completedFuture(false);
               }
               // Replaying a write older than gc_grace_seconds could resurrect deleted data.
@@ -103,6 +108,17 @@ public record ClaimResolver(
     return store
         .readEntityAt(Store.Level.SERIAL, conditional.changes().get(0).key(), Set.of())
         .thenAccept(state -> {});
+  }
+
+  /** Read repair then spreads unique values that reached only one replica, for all to see. */
+  private CompletableFuture<Void> readAllReplicas(IndexSet view, Write write) {
+    Set<Column> inputs =
+        view.all().stream()
+            .filter(index -> index.definition().isUnique())
+            .flatMap(index -> index.keyInputs().stream())
+            .collect(toImmutableSet());
+    return Futures.inTurn(
+        write.changes(), change -> store.readEntityAt(Store.Level.ALL, change.key(), inputs));
   }
 
   static boolean canNeverLand(Throwable failure) {

@@ -22,17 +22,16 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A write as a committed claim stores it: JSON, with bytes in base64. */
-final class StoredWrite {
+record StoredWrite(Write write, boolean replayable) {
   private static final ObjectMapper JSON = new ObjectMapper();
-
-  private StoredWrite() {}
 
   static Bytes encode(Write write) {
     ObjectNode json =
         JSON.createObjectNode()
             .put("timestamp", write.timestamp())
             .put("claimedAt", write.claimedAt())
-            .put("conditional", write.conditional());
+            .put("conditional", write.conditional())
+            .put("replayable", write.isReplayable());
     ArrayNode changes = json.putArray("changes");
     for (Change change : write.changes()) {
       ArrayNode edits =
@@ -43,11 +42,11 @@ final class StoredWrite {
               .put("ttl", change.ttl())
               .put("ttlIsDefault", change.ttlIsDefault())
               .putArray("edits");
-      // Neither a conditional write nor an opaque edit can be replayed.
+      // Only what can be replayed is stored, and an opaque edit cannot.
       for (Change.Edit edit :
           Iterables.filter(
               change.edits(),
-              some -> !write.conditional() && some.operation() != Change.Operation.OPAQUE)) {
+              some -> write.isReplayable() && some.operation() != Change.Operation.OPAQUE)) {
         edits
             .addObject()
             .put("column", edit.column().name())
@@ -58,7 +57,7 @@ final class StoredWrite {
     return Bytes.wrap(json.toString().getBytes(UTF_8));
   }
 
-  static Write decode(TableShape shape, Bytes stored) {
+  static StoredWrite decode(TableShape shape, Bytes stored) {
     try {
       JsonNode json = JSON.readTree(stored.toArray());
       // Format 1 stored one change beside the timestamp, and the second at which it expires.
@@ -68,15 +67,17 @@ final class StoredWrite {
         changes.add(decode(shape, change));
       }
       boolean conditional = json.path("conditional").asBoolean();
+      boolean replayable = json.path("replayable").asBoolean(!conditional);
       changes.removeIf(
-          change ->
-              !conditional && change.kind() == Change.Kind.UPDATE && change.edits().isEmpty());
+          change -> replayable && change.kind() == Change.Kind.UPDATE && change.edits().isEmpty());
       long claimedAt =
           format1
               ? TimeUnit.SECONDS.toMicros(
                   json.path("expiresAt").asLong() - json.path("ttl").asInt())
               : json.path("claimedAt").asLong();
-      return new Write(changes, json.path("timestamp").asLong(), conditional, null, claimedAt);
+      return new StoredWrite(
+          new Write(changes, json.path("timestamp").asLong(), conditional, null, claimedAt),
+          replayable);
     } catch (IOException e) {
       throw new WiderowException("A claim of " + shape + " holds a damaged write");
     }

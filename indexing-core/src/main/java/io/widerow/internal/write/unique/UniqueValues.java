@@ -57,7 +57,7 @@ public record UniqueValues(NavigableMap<Bytes, Value> byHash) {
       throw new InvalidInputException(
           "The write sets " + values.size() + " unique values; the limit is " + MAX_VALUES);
     } else if (!values.isEmpty()
-        && !write.conditional()
+        && write.isReplayable()
         && !write.changes().stream().allMatch(Change::isIdempotent)) {
       throw new InvalidInputException(
           "A write of a unique value may be replayed, so it cannot append to a list. Append in a write of its own, or make the write conditional");

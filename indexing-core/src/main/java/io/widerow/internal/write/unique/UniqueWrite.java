@@ -117,7 +117,7 @@ public final class UniqueWrite {
   }
 
   private CompletableFuture<Boolean> commit(Reservation reservation) {
-    if (write.conditional()) {
+    if (!write.isReplayable()) {
       write = write.claimedAt(environment.nowMicros());
       return reservation.commit(write);
     }
@@ -147,15 +147,15 @@ public final class UniqueWrite {
               if (result.isPresent()) {
                 return release(reservation).thenApply(done -> result.get());
               }
-              return write.conditional()
+              return !write.isReplayable()
                   ? retry(reservation, null)
                   : failedFuture(new WiderowException("the write took longer than its TTL"));
             });
   }
 
   private CompletableFuture<Boolean> isOver(Throwable failure) {
-    if (!(failure instanceof WriteFailedException sent)) {
-      return completedFuture(write.conditional() || ClaimResolver.canNeverLand(failure));
+    if (!(failure instanceof WriteFailedException sent && sent.mayHaveApplied())) {
+      return completedFuture(!write.isReplayable() || ClaimResolver.canNeverLand(failure));
     }
     return write.conditional() && Write.isDecidedBySerialRead(requireNonNull(sent.getCause()))
         ? resolver.decide(write).handle((done, undecided) -> undecided == null)
@@ -164,14 +164,14 @@ public final class UniqueWrite {
 
   private CompletableFuture<Void> release(Reservation reservation) {
     return Background.reporting(
-        finder.listener(), view.shape(), reservation.release(!write.conditional()));
+        finder.listener(), view.shape(), reservation.release(write.isReplayable()));
   }
 
   /** {@code failure} is null if the attempt only met another write. */
   private CompletableFuture<WriteResult> retry(
       Reservation reservation, @Nullable Throwable failure) {
     CompletableFuture<Void> released =
-        reservation.release(!write.conditional()).exceptionally(ignored -> null);
+        reservation.release(write.isReplayable()).exceptionally(ignored -> null);
     // Contention shows as time-outs too, but so does an outage, in which each attempt is slow.
     boolean mayPass =
         failure == null
@@ -191,7 +191,7 @@ public final class UniqueWrite {
 
   private CompletableFuture<Void> getPast(Reservation.@Nullable Obstacle obstacle) {
     int met = obstacle == null ? 0 : timesMet.merge(obstacle.claim().token(), 1, Integer::sum);
-    // Every other time after that, because a conditional write's claim outlasts its resolution.
+    // Every other time after that, because a claim that cannot be replayed stays for a while.
     if (obstacle == null || met <= PATIENT_ATTEMPTS || met % 2 == 1) {
       return environment.jitteredDelay(PAUSE.multipliedBy(Math.min(attempts, 10)));
     }
