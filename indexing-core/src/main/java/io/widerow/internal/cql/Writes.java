@@ -174,8 +174,8 @@ final class Writes {
     return requests
         .write(Request.WRITE, calls)
         // Index rows and ledger cells carry their entity's write time, however old, and a drop's
-        // the
-        // greatest. The server's timestamp guardrails refuse those in a lone statement, but not in
+        // the greatest. The server's timestamp guardrails refuse those in a lone statement, but not
+        // in
         // a batch.
         .exceptionallyCompose(
             failure ->

@@ -117,7 +117,7 @@ public final class Engine implements QuerySource {
     return admit(write.changes(), write.timestamp(), () -> writer.write(write));
   }
 
-  /** Every write passes through here. It is reported as the operation of its first change. */
+  /** Admits a write, which is reported as the operation of its first change. */
   private <T> CompletableFuture<T> admit(
       List<Change> changes, long timestamp, Supplier<CompletableFuture<T>> write) {
     Operation operation =
@@ -199,7 +199,10 @@ public final class Engine implements QuerySource {
     return operations.read(Operation.QUERY, () -> step.apply(finder));
   }
 
-  /** As {@link ShapeSource#following}. */
+  /**
+   * Runs {@code task} on the table's shape, and again if it failed on a column that was not known
+   * yet.
+   */
   public <T> CompletableFuture<T> following(Function<TableShape, CompletableFuture<T>> task) {
     return shape.following(task);
   }

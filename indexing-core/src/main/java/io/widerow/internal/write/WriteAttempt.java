@@ -77,7 +77,7 @@ final class WriteAttempt {
   }
 
   private CompletableFuture<Optional<WriteResult>> writeEntities() {
-
+    // Rows that were put too long ago, or under a view that has expired, must be put again.
     if (!view.isValidAt(lifetimes.environment().nanoTime())
         || Iterables.any(write.changes(), change -> write.isOverdue(change, lifetimes))
         || !Iterables.all(updates, IndexUpdate::isCurrent)) {

@@ -39,9 +39,10 @@ public final class Writer {
   /** The most entities in a batch. Cassandra's own limit on its bytes is usually met first. */
   public static final int MAX_BATCH = 1000;
 
-  private static final int MAX_STARTS = 6;
-  // In these first starts, a write backs off if concurrent writes make its possible keys too many.
-  private static final int STARTS_WITH_BACK_OFF = 3;
+  private static final int MAX_ATTEMPTS = 6;
+  // In these first attempts, a write backs off if concurrent writes make its possible keys too
+  // many.
+  private static final int ATTEMPTS_WITH_BACK_OFF = 3;
   private static final Duration PAUSE = Duration.ofMillis(20);
   private static final int BYTES_PER_PERMIT = 4096;
 
@@ -150,7 +151,7 @@ public final class Writer {
   }
 
   private CompletableFuture<WriteResult> start(
-      Write write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+      Write write, Queue<CompletableFuture<Void>> cleanUps, int attempt) {
     return views
         .current()
         .thenCompose(
@@ -160,19 +161,19 @@ public final class Writer {
                 return new UniqueWrite(resolver(cleanUps), finder, view, values, write).run();
               }
               return indexed
-                  .attempt(view, write, starts <= STARTS_WITH_BACK_OFF, cleanUps)
+                  .attempt(view, write, attempt <= ATTEMPTS_WITH_BACK_OFF, cleanUps)
                   .thenCompose(
                       result ->
                           result.isPresent()
                               ? completedFuture(result.get())
-                              : pause(starts, cleanUps)
-                                  .thenCompose(done -> start(write, cleanUps, starts + 1)));
+                              : backOffOrFail(attempt, cleanUps)
+                                  .thenCompose(done -> start(write, cleanUps, attempt + 1)));
             });
   }
 
   /** Runs a write whose unique values are claimed. Gives nothing if any of it was overdue. */
   private CompletableFuture<Optional<WriteResult>> startClaimed(
-      Write write, Queue<CompletableFuture<Void>> cleanUps, int starts) {
+      Write write, Queue<CompletableFuture<Void>> cleanUps, int attempt) {
     Write remaining = write.withoutOverdue(lifetimes);
     boolean isWhole = remaining.changes().size() == write.changes().size();
     if (remaining.changes().isEmpty()) {
@@ -181,20 +182,21 @@ public final class Writer {
     return views
         .current()
         .thenCompose(
-            view -> indexed.attempt(view, remaining, starts <= STARTS_WITH_BACK_OFF, cleanUps))
+            view -> indexed.attempt(view, remaining, attempt <= ATTEMPTS_WITH_BACK_OFF, cleanUps))
         .thenCompose(
             result ->
                 result.isPresent()
                     ? completedFuture(result.filter(done -> isWhole))
-                    : pause(starts, cleanUps)
-                        .thenCompose(done -> startClaimed(write, cleanUps, starts + 1)));
+                    : backOffOrFail(attempt, cleanUps)
+                        .thenCompose(done -> startClaimed(write, cleanUps, attempt + 1)));
   }
 
   /** Before a write starts again, its last attempt is cleaned up. */
-  private CompletableFuture<Void> pause(int starts, Queue<CompletableFuture<Void>> cleanUps) {
-    return starts < MAX_STARTS
+  private CompletableFuture<Void> backOffOrFail(
+      int attempt, Queue<CompletableFuture<Void>> cleanUps) {
+    return attempt < MAX_ATTEMPTS
         ? Futures.all(List.copyOf(cleanUps))
-            .thenCompose(done -> lifetimes.environment().jitteredDelay(PAUSE.multipliedBy(starts)))
+            .thenCompose(done -> lifetimes.environment().jitteredDelay(PAUSE.multipliedBy(attempt)))
         : failedFuture(
             new RequestFailedException(
                 RequestFailedException.Reason.UNAVAILABLE,
@@ -225,7 +227,7 @@ public final class Writer {
   /** Completes, and never fails, once the writes started so far and their clean-up have ended. */
   public CompletableFuture<Void> flush() {
     CompletableFuture<Void> finished = writes.whenFinished();
-    sweeper.hurry();
+    sweeper.startNow();
     return finished.thenCompose(done -> repairs.whenFinished());
   }
 }

@@ -44,7 +44,7 @@ import java.util.concurrent.CompletableFuture;
  *   <li>Read the ledger, and the entity if a key depends on it.
  *   <li>Invalidate the recorded rows, and put the row of every possible key above them.
  *   <li>Write the entity and a record of those keys, and answer.
- *   <li>Clean up, and leave to a reconcile what a race has kept from settling.
+ *   <li>Clean up. If a race left rows unconfirmed, queue a reconcile.
  * </ol>
  */
 public final class AnnouncedWrite implements IndexUpdate {
@@ -116,7 +116,7 @@ public final class AnnouncedWrite implements IndexUpdate {
   public void putRows(List<Mutation> out) {
     parts.forEach(part -> part.invalidateAndPut(statements(part.index(), out)));
     if (intent.conditional()) {
-      // They cannot share a request with the statement.
+      // A conditional statement cannot share a batch with the records, so they go first.
       recordRows(out);
     }
   }

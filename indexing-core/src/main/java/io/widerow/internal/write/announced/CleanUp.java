@@ -91,7 +91,7 @@ public final class CleanUp {
       needsOwnTtl |= plan.index().followsExistence();
     }
     if (landed != null && (needsOwnTtl || Iterables.any(columns, Column::isMultiCell))) {
-      landed.ttlWitness().ifPresent(columns::add);
+      landed.columnShowingTtl().ifPresent(columns::add);
     }
     return columns;
   }

@@ -18,13 +18,13 @@ record LandedWrite(Change change, long timestamp) {
     return timestamp > intent.timestamp() && change.overwritesAll(Set.of(column));
   }
 
-  /** Whether it overwrites the row marker of a save, or that of a delete's. */
+  /** Whether it overwrites the row marker that a save writes or a delete removes. */
   boolean beatsRowMarker(Intent intent) {
     return timestamp > intent.timestamp() && change.kind() != Change.Kind.UPDATE;
   }
 
-  /** A column whose TTL a read will tell, if only the table knows the write's. */
-  Optional<Column> ttlWitness() {
+  /** A written column from which to read back the TTL, if the write used the table's default. */
+  Optional<Column> columnShowingTtl() {
     return change.edits().stream()
         .filter(edit -> change.ttlIsDefault() && edit.value() != null)
         .filter(edit -> edit.column().kind() == Column.Kind.REGULAR && !edit.column().isMultiCell())
@@ -36,7 +36,7 @@ record LandedWrite(Change change, long timestamp) {
   CellTimes times(EntityState state) {
     return !change.ttlIsDefault()
         ? CellTimes.of(timestamp, change.ttl())
-        : ttlWitness()
+        : columnShowingTtl()
             .map(state.times()::get)
             .filter(times -> times.writtenAt() == timestamp)
             .orElse(CellTimes.UNKNOWN);

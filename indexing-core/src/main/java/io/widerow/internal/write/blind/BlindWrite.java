@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Write the entity and a record of those rows, and answer.
  *   <li>{@link Sweep} the older rows away in the background.
  * </ol>
+ *
+ * <p>The first two are steps 1 and 4 of {@link IndexUpdate}.
  */
 public final class BlindWrite implements IndexUpdate {
   private final Lifetimes lifetimes;

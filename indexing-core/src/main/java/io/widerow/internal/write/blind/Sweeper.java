@@ -24,9 +24,9 @@ import java.util.function.Consumer;
  */
 public final class Sweeper {
   private static final Duration LINGER = Duration.ofMillis(50);
-  private static final int FULL_ROUND = 512;
+  private static final int FULL_BATCH = 512;
 
-  private static final class Round {
+  private static final class Batch {
     final Map<EntityKey, Sweep> sweeps = new LinkedHashMap<>();
     final CompletableFuture<Void> done = new CompletableFuture<>();
     int writes;
@@ -35,16 +35,16 @@ public final class Sweeper {
   private final Store store;
   private final Lifetimes lifetimes;
   private final WiderowListener listener;
-  private final int fullRound;
+  private final int fullBatch;
   private final FirstWrites firstWrites;
   private final AtomicInteger backlog = new AtomicInteger();
-  private Round gathering = new Round();
+  private Batch pending = new Batch();
 
   public Sweeper(Store store, Lifetimes lifetimes, Options options) {
     this.store = store;
     this.lifetimes = lifetimes;
     listener = options.listener();
-    fullRound = Math.min(FULL_ROUND, options.maxUnsweptWrites() / 2 + 1);
+    fullBatch = Math.min(FULL_BATCH, options.maxUnsweptWrites() / 2 + 1);
     firstWrites = new FirstWrites(store);
   }
 
@@ -54,43 +54,43 @@ public final class Sweeper {
 
   /** Completes, and never fails, once the entity's next sweep has ended. */
   CompletableFuture<Void> add(EntityKey entity, Consumer<Sweep> work) {
-    Round round;
+    Batch batch;
     int writes;
     synchronized (this) {
-      round = gathering;
-      work.accept(round.sweeps.computeIfAbsent(entity, key -> new Sweep(store, lifetimes, key)));
-      writes = ++round.writes;
+      batch = pending;
+      work.accept(batch.sweeps.computeIfAbsent(entity, key -> new Sweep(store, lifetimes, key)));
+      writes = ++batch.writes;
     }
-    if (writes >= fullRound) {
-      start(round);
+    if (writes >= fullBatch) {
+      start(batch);
     } else if (writes == 1) {
-      Futures.onDone(lifetimes.environment().delay(LINGER), (done, failure) -> start(round));
+      Futures.onDone(lifetimes.environment().delay(LINGER), (done, failure) -> start(batch));
     }
-    return round.done;
+    return batch.done;
   }
 
   /** Starts what has been gathered without further delay. */
-  public void hurry() {
-    Round round;
+  public void startNow() {
+    Batch batch;
     synchronized (this) {
-      round = gathering;
+      batch = pending;
     }
-    start(round);
+    start(batch);
   }
 
-  private void start(Round round) {
+  private void start(Batch batch) {
     synchronized (this) {
-      if (round != gathering || round.sweeps.isEmpty()) {
+      if (batch != pending || batch.sweeps.isEmpty()) {
         return;
       }
-      gathering = new Round();
+      pending = new Batch();
     }
-    TableShape shape = round.sweeps.values().iterator().next().shape();
-    report(shape, round.sweeps.size());
-    List<CompletableFuture<Void>> running = new ArrayList<>(round.sweeps.size());
+    TableShape shape = batch.sweeps.values().iterator().next().shape();
+    report(shape, batch.sweeps.size());
+    List<CompletableFuture<Void>> running = new ArrayList<>(batch.sweeps.size());
     BatchScope.run(
         () ->
-            round
+            batch
                 .sweeps
                 .values()
                 .forEach(
@@ -100,7 +100,7 @@ public final class Sweeper {
     Futures.onDone(
         Futures.all(running),
         (done, failure) -> {
-          round.done.complete(null);
+          batch.done.complete(null);
           report(shape, -running.size());
         });
   }

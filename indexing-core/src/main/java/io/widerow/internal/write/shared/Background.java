@@ -5,7 +5,10 @@ import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.TableShape;
 import java.util.concurrent.CompletableFuture;
 
-/** Work that goes on after the answer. Its failure costs time later, and never an answer. */
+/**
+ * Work that goes on after the answer. If it fails, queries stay right and only read more stale
+ * rows.
+ */
 public final class Background {
   private Background() {}
 

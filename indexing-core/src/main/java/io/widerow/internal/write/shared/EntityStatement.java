@@ -3,7 +3,7 @@ package io.widerow.internal.write.shared;
 import io.widerow.internal.entity.WriteResult;
 import java.util.concurrent.CompletableFuture;
 
-/** Step 4 as a caller supplies it: one statement or batch that writes the entities. */
+/** The entity write as a caller supplies it: one statement or batch that writes the entities. */
 public interface EntityStatement {
   /**
    * Sends it. It is called at most once, and writes at the write's timestamp unless it is
