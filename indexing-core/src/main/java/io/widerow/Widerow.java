@@ -35,17 +35,23 @@ public final class Widerow {
     this.given = requireNonNull(session, "session");
     this.session = IndexingSession.unwrap(session);
     this.options = options;
-    this.timestamps = new Timestamps(Environment.system(options.clock()))::next;
+    this.timestamps =
+        session instanceof IndexingSession wrapper && wrapper.options().equals(options)
+            ? wrapper.timestamps()
+            : new Timestamps(Environment.system(options.clock()))::next;
   }
 
   /**
-   * Uses a session with the default options. Sends no request.
+   * Uses a session with the default options, or one from {@link #session} with the options that it
+   * has. Sends no request.
    *
    * @param session an open session; close it after the tables
    * @return the entry point
    */
   public static Widerow on(CqlSession session) {
-    return on(session, Options.defaults());
+    return on(
+        session,
+        session instanceof IndexingSession wrapper ? wrapper.options() : Options.defaults());
   }
 
   /**
@@ -79,7 +85,8 @@ public final class Widerow {
    *
    * @param keyspace an existing keyspace. For several, wrap the result again.
    * @return a session whose {@code close()} finishes the writes under way and then closes the
-   *     wrapped session. It may be given to {@link #on} to open tables for queries.
+   *     wrapped session. Give it to {@link #on(CqlSession)} to declare and query indexes: such
+   *     tables share its lease, so that neither waits for the other.
    * @throws io.widerow.error.SchemaException if the keyspace does not exist, or its catalog cannot
    *     be created
    */
@@ -154,6 +161,10 @@ public final class Widerow {
   }
 
   private Supplier<TableOpener> opener(String keyspace, String table) {
-    return () -> new TableOpener(session, options, timestamps, keyspace, table);
+    return () ->
+        new TableOpener(session, options, timestamps, keyspace, table)
+            .borrowingFrom(
+                shape ->
+                    given instanceof IndexingSession wrapper ? wrapper.lend(shape, options) : null);
   }
 }

@@ -57,6 +57,8 @@ public final class Partitions {
       List<ByteBuffer> prefix,
       List<Bound> bounds,
       Function<List<EntityKey>, CompletableFuture<?>> action) {
+    // The entities are listed by their keys, and a masked key would name others.
+    shape.primaryKey().forEach(shape::checkUnmasked);
     EntitySelection selection = new EntitySelection(requests.session(), shape, Set.of(), false);
     String cql =
         selection.cql()

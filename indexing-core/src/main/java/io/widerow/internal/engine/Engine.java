@@ -10,6 +10,7 @@ import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.InFlightTracker;
 import io.widerow.internal.async.Operations;
+import io.widerow.internal.catalog.Lease;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.TtlLimit;
 import io.widerow.internal.entity.Change;
@@ -42,7 +43,7 @@ public final class Engine implements QuerySource {
   private final LongSupplier timestamps;
   private final Requests requests;
   private final TtlLimit ttlLimit;
-  private final IndexSet.Source views;
+  private final Lease lease;
   private final Writer writer;
   private final OutdatedUniqueCheck outdatedUnique;
   private final Finder finder;
@@ -57,7 +58,7 @@ public final class Engine implements QuerySource {
       Operations operations,
       LongSupplier timestamps,
       Requests requests,
-      IndexSet.Source views,
+      Lease lease,
       Writer writer,
       OutdatedUniqueCheck outdatedUnique,
       Finder finder,
@@ -69,12 +70,33 @@ public final class Engine implements QuerySource {
     this.timestamps = timestamps;
     this.requests = requests;
     this.ttlLimit = new TtlLimit(requests);
-    this.views = views;
+    this.lease = lease;
     this.writer = writer;
     this.outdatedUnique = outdatedUnique;
     this.finder = finder;
     this.maintenance = maintenance;
     this.shutdown = shutdown;
+  }
+
+  /**
+   * Another handle on this engine's writer and lease, so that neither waits for the other as a
+   * client of its own. Closing it leaves this one open. Blocks, to see the latest indexes.
+   */
+  public Engine lend() {
+    Futures.await(lease::renew);
+    Operations own = new Operations(shape().toString(), options, true);
+    return new Engine(
+        shape,
+        options,
+        own,
+        timestamps,
+        requests,
+        lease,
+        writer,
+        outdatedUnique,
+        finder,
+        maintenance,
+        new Shutdown(shape().toString(), requests.session(), own, null));
   }
 
   public CompletableFuture<Void> write(Change change, WriteSettings settings) {
@@ -209,7 +231,7 @@ public final class Engine implements QuerySource {
 
   /** The table's indexes, as this client may rely on them now. */
   public CompletableFuture<IndexSet> view() {
-    return views.current();
+    return lease.current();
   }
 
   public Requests requests() {

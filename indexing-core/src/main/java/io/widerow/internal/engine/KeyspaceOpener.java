@@ -62,6 +62,10 @@ public final class KeyspaceOpener {
                         + ", or the driver's advanced.metadata.schema settings hide it"));
   }
 
+  public Options options() {
+    return options;
+  }
+
   public String keyspace() {
     return keyspace;
   }

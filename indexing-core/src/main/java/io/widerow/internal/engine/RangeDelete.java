@@ -38,8 +38,7 @@ final class RangeDelete {
               + " is "
               + Lists.transform(shape.primaryKey(), Column::name));
     }
-    // The entities are listed by their keys, and a masked key would name others.
-    shape.primaryKey().forEach(shape::checkUnmasked);
+
     List<ByteBuffer> prefix = shape.keyPrefix(keyPrefix.toArray());
     List<Partitions.Bound> bounds = new ArrayList<>();
     ByteBuffer start = from == null ? null : ceiling(shape, prefix.size(), from);

@@ -10,11 +10,16 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Closes a table: it waits for the writes under way for as long as Cassandra acknowledges them. */
-record Shutdown(String table, CqlSession session, Operations operations, Lease lease) {
+/**
+ * Closes a table: it waits for the writes under way for as long as Cassandra acknowledges them.
+ *
+ * @param lease null if it is borrowed
+ */
+record Shutdown(String table, CqlSession session, Operations operations, @Nullable Lease lease) {
   private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
   private static final Duration MAX_STALL = Duration.ofSeconds(20);
   private static final Duration POLL = Duration.ofMillis(500);
@@ -25,7 +30,9 @@ record Shutdown(String table, CqlSession session, Operations operations, Lease l
     boolean drained = drain(bulkWrites);
     operations.close();
     if (drained && drain(flush.get())) {
-      completesWithin(lease.release(), MAX_RELEASE_WAIT);
+      if (lease != null) {
+        completesWithin(lease.release(), MAX_RELEASE_WAIT);
+      }
       return;
     }
     LOG.warn(
@@ -36,7 +43,9 @@ record Shutdown(String table, CqlSession session, Operations operations, Lease l
             ? "its session was closed first"
             : "Cassandra acknowledged no write for " + MAX_STALL.toSeconds() + " s");
     // Writes in flight may still land, so other clients must wait until the stored lease expires.
-    lease.abandon();
+    if (lease != null) {
+      lease.abandon();
+    }
   }
 
   private boolean drain(CompletableFuture<Void> drained) {

@@ -2,6 +2,7 @@ package io.widerow.internal.engine;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.config.Options;
 import io.widerow.index.Index;
 import io.widerow.internal.async.Futures;
@@ -21,7 +22,9 @@ import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Writer;
 import io.widerow.internal.write.shared.Lifetimes;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,7 @@ public final class TableOpener {
   private final TableWiring wiring;
   private final @Nullable UUID tableId;
   private final LongSupplier timestamps;
+  private Function<TableShape, @Nullable Engine> lender = table -> null;
 
   public TableOpener(
       CqlSession session, Options options, LongSupplier timestamps, String keyspace, String table) {
@@ -41,6 +45,13 @@ public final class TableOpener {
     shape = new LiveShape(session, metadata);
     wiring = new TableWiring(session, options, shape, true);
     tableId = metadata.getId().orElse(null);
+  }
+
+  /** Has {@link #open} borrow an engine, where {@code lender} gives one, rather than start one. */
+  @CanIgnoreReturnValue
+  public TableOpener borrowingFrom(Function<TableShape, @Nullable Engine> lender) {
+    this.lender = lender;
+    return this;
   }
 
   public TableShape shape() {
@@ -59,7 +70,8 @@ public final class TableOpener {
   /** Blocks until the helper tables exist and the indexes are in the catalog. */
   public Engine open(List<Index> indexes) {
     Listing listing = catalog(wiring.requests).open(indexes);
-    Engine engine = start(listing, true);
+    Engine engine =
+        Objects.requireNonNullElseGet(lender.apply(shape()), () -> start(listing, true));
     try {
       engine
           .maintenance()

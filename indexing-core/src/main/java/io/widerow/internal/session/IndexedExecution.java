@@ -50,6 +50,7 @@ final class IndexedExecution {
     timestamp = conditional ? now : plan.timestamp().orElse(now);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The last step unwraps it.
   CompletableFuture<AsyncResultSet> run() {
     if (original.getNowInSeconds() != Statement.NO_NOW_IN_SECONDS) {
       throw Refusals.cannotFollow(
@@ -59,11 +60,10 @@ final class IndexedExecution {
     if (first.truncates()) {
       return CompletableFuture.runAsync(
               first.view().engine().maintenance()::truncate, Futures.THREADS)
-          .thenCompose(done -> emptyResult());
-    } else if (first.range() != null && !plan.isBatch()) {
-      return RangeDeletes.run(first, timestampOf(first))
           .exceptionallyCompose(failure -> failedFuture(Refusals.unwrapped(failure)))
           .thenCompose(done -> emptyResult());
+    } else if (first.range() != null && !plan.isBatch()) {
+      return RangeDeletes.run(first, timestampOf(first)).thenCompose(done -> emptyResult());
     }
     return plan.finish()
         .thenCompose(statement -> write(groups(), 0, prepared(statement)))

@@ -14,7 +14,9 @@ import com.datastax.oss.driver.internal.core.util.concurrent.CompletableFutures;
 import com.google.common.base.Suppliers;
 import io.widerow.config.Options;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.KeyspaceOpener;
+import io.widerow.internal.entity.TableShape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class IndexingSession extends SessionWrapper implements CqlSession {
   private final CqlSession session;
   private final Map<String, WatchedKeyspace> keyspaces = new LinkedHashMap<>();
+  private final Options options;
+  private final LongSupplier timestamps;
   private final StatementTexts texts;
   private final StatementRouter router;
   private final Supplier<CompletableFuture<Void>> closing = Suppliers.memoize(this::closeAll);
@@ -40,6 +44,8 @@ public final class IndexingSession extends SessionWrapper implements CqlSession 
       CqlSession given, Options options, LongSupplier timestamps, String keyspace) {
     super(unwrap(given));
     session = unwrap(given);
+    this.options = options;
+    this.timestamps = timestamps;
     if (given instanceof IndexingSession other) {
       keyspaces.putAll(other.keyspaces);
     }
@@ -52,6 +58,20 @@ public final class IndexingSession extends SessionWrapper implements CqlSession 
   /** The session for the library's own statements, which must not be indexed a second time. */
   public static CqlSession unwrap(CqlSession session) {
     return session instanceof IndexingSession wrapper ? wrapper.session : session;
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  public LongSupplier timestamps() {
+    return timestamps;
+  }
+
+  /** A handle on the engine that keeps this table's indexes, if there is one with these options. */
+  public @Nullable Engine lend(TableShape table, Options wanted) {
+    WatchedKeyspace keyspace = closed ? null : keyspaces.get(table.keyspace());
+    return keyspace == null ? null : keyspace.lend(table.table(), wanted);
   }
 
   @Override
@@ -87,7 +107,7 @@ public final class IndexingSession extends SessionWrapper implements CqlSession 
       Statement<?> statement, List<StatementText> children, List<WatchedTable> tables) {
     return closed || session.isClosed()
         ? CompletableFuture.failedFuture(new IllegalStateException("Session is closed"))
-        : router.execute(statement, children, tables);
+        : Futures.call(() -> router.execute(statement, children, tables));
   }
 
   @Override

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.cql.Partitions;
 import io.widerow.internal.engine.Engine;
@@ -22,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,18 +39,33 @@ final class RangeDeletes {
   static CompletableFuture<Void> run(PlannedWrite write, long timestamp) {
     Engine engine = write.view().engine();
     WriteSettings settings = WriteSettings.DEFAULTS.withTimestamp(timestamp);
+    AtomicBoolean begun = new AtomicBoolean();
     return forEachPage(
             write,
             keys ->
                 Futures.all(
-                    keys.stream().map(key -> engine.write(Change.delete(key), settings)).toList()))
+                    keys.stream()
+                        .map(
+                            key ->
+                                engine
+                                    .write(Change.delete(key), settings)
+                                    .thenRun(() -> begun.set(true)))
+                        .toList()))
         .thenCompose(
             done ->
                 Futures.inTurn(
                     wholePartitions(write),
                     partition ->
                         Partitions.clearStatics(
-                            engine.requests(), write.view().shape(), partition, timestamp)));
+                            engine.requests(), write.view().shape(), partition, timestamp)))
+        // Once some rows are gone, the driver's exception could wrongly say that nothing was
+        // written.
+        .exceptionallyCompose(
+            failure ->
+                failedFuture(
+                    begun.get()
+                        ? new WriteFailedException(true, timestamp, Refusals.unwrapped(failure))
+                        : Refusals.unwrapped(failure)));
   }
 
   /**

@@ -35,13 +35,13 @@ final class StatementRouter {
 
   /** {@code tables} are the watched tables that {@code texts} write. */
   CompletableFuture<AsyncResultSet> execute(
-      Statement<?> statement, List<StatementText> texts, List<WatchedTable> tables) {
+      Statement<?> given, List<StatementText> texts, List<WatchedTable> tables) {
     CompletableFuture<AsyncResultSet> answer = new CompletableFuture<>();
     if (areUnindexed(tables)) {
-      answer(
-          session.executeAsync(statement).toCompletableFuture(), statement, texts, tables, answer);
+      answer(session.executeAsync(given).toCompletableFuture(), given, texts, tables, answer);
       return answer;
     }
+    Statement<?> statement = Statements.withValuesEncoded(given, session.getContext());
     unanswered.add(answer);
     // Both are taken before any wait, so that writes keep the order of their calls.
     long ours = timestamps.getAsLong();

@@ -1,12 +1,23 @@
 package io.widerow.internal.session;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.context.DriverContext;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.datastax.oss.driver.internal.core.cql.Conversions;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.widerow.internal.cql.Requests;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 
 /** Carries the application's options over to the statements that are sent. */
@@ -17,6 +28,33 @@ final class Statements {
       Set.of(ConsistencyLevel.LOCAL_QUORUM, ConsistencyLevel.QUORUM, ConsistencyLevel.EACH_QUORUM);
 
   private Statements() {}
+
+  /** The statement is sent after the call has returned, when the caller may change its values. */
+  static Statement<?> withValuesEncoded(Statement<?> statement, DriverContext context) {
+    if (statement instanceof BatchStatement batch
+        && Iterables.any(batch, SimpleStatement.class::isInstance)) {
+      return batch
+          .clear()
+          .addAll(
+              Streams.stream(batch)
+                  .<BatchableStatement<?>>map(
+                      child -> (BatchableStatement<?>) withValuesEncoded(child, context))
+                  .toList());
+    }
+    if (!(statement instanceof SimpleStatement simple)) {
+      return statement;
+    }
+    CodecRegistry codecs = context.getCodecRegistry();
+    ProtocolVersion protocol = context.getProtocolVersion();
+    if (simple.getNamedValues().isEmpty()) {
+      return simple.setPositionalValues(
+          new ArrayList<>(Conversions.encode(simple.getPositionalValues(), codecs, protocol)));
+    }
+    Map<CqlIdentifier, Object> named = new LinkedHashMap<>();
+    Conversions.encode(simple.getNamedValues(), codecs, protocol)
+        .forEach((name, value) -> named.put(CqlIdentifier.fromInternal(name), value));
+    return simple.setNamedValuesWithIds(named);
+  }
 
   static Statement<?> withOptionsOf(Statement<?> original, Statement<?> replacement) {
     Statement<?> statement =

@@ -1,5 +1,7 @@
 package io.widerow.internal.session;
 
+import io.widerow.config.Options;
+import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.KeyspaceOpener;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,12 @@ final class WatchedKeyspace {
     return known != null || !TABLE_NAME.matcher(name).matches()
         ? known
         : tables.computeIfAbsent(name, unused -> new WatchedTable(opener, name));
+  }
+
+  /** Null unless the table's engine has these very options. Blocks. */
+  @Nullable Engine lend(String name, Options wanted) {
+    WatchedTable table = opener.options().equals(wanted) ? table(name) : null;
+    return table == null ? null : table.lend();
   }
 
   /** Blocks until the writes under way and their clean-up have ended. */

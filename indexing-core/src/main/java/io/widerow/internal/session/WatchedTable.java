@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.UnindexedLease;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -27,6 +29,8 @@ final class WatchedTable {
   private final String qualifiedName;
   private final UnindexedLease lease;
   private final Map<Integer, CompletableFuture<Engine>> engines = new ConcurrentHashMap<>();
+  // These stay open until the wrapper closes, even once it has replaced them.
+  private final Set<CompletableFuture<Engine>> lent = ConcurrentHashMap.newKeySet();
 
   WatchedTable(KeyspaceOpener opener, String name) {
     this.opener = opener;
@@ -63,8 +67,7 @@ final class WatchedTable {
         .thenCompose(this::viewOf)
         .exceptionallyCompose(
             failure -> {
-              // The table or its catalog was replaced, which an application could mend by a
-              // restart.
+              // The table or its catalog was replaced, so it is opened again.
               if (!(Futures.cause(failure) instanceof SchemaException)) {
                 return failedFuture(failure);
               }
@@ -94,6 +97,23 @@ final class WatchedTable {
                     : Optional.of(new IndexedView(this, engine, view)));
   }
 
+  /** The wrapper's own engine, for a table that the application opens. Blocks. */
+  Engine lend() {
+    CompletableFuture<Engine> known = engine(0);
+    try {
+      return lend(known);
+    } catch (SchemaException replaced) {
+      forget(known);
+      return lend(engine(0));
+    }
+  }
+
+  private Engine lend(CompletableFuture<Engine> engine) {
+    Engine handle = Futures.await(() -> engine).lend();
+    lent.add(engine);
+    return handle;
+  }
+
   /** Each writer acts as a client of its own. */
   CompletableFuture<Engine> engine(int writer) {
     CompletableFuture<Engine> known = engines.get(writer);
@@ -113,13 +133,14 @@ final class WatchedTable {
       for (int writer = 1; writer < MAX_WRITERS; writer++) {
         Optional.ofNullable(engines.remove(writer)).ifPresent(outdated::add);
       }
+      outdated.removeAll(lent);
       Futures.THREADS.execute(() -> close(outdated));
     }
   }
 
   /** Blocks. */
   void close() {
-    close(engines.values());
+    close(Sets.union(lent, Set.copyOf(engines.values())));
   }
 
   private static void close(Collection<CompletableFuture<Engine>> opened) {

@@ -14,16 +14,20 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
+import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.SchemaException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.index.Index;
+import io.widerow.it.support.BorrowedSession;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +36,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
@@ -204,42 +206,107 @@ class SessionIT {
     assertThat(app.withStatus("many")).hasSize(1200);
     assertThat(app.run("DELETE FROM orders WHERE shop = # AND id > 0").wasApplied()).isTrue();
     assertThat(app.withStatus("many")).containsExactly(0);
-    app.run("DELETE FROM orders WHERE shop = #");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UPDATE orders SET status = 'x' WHERE shop = # AND id = 1 LIMIT 1",
-        "UPDATE orders SET status = 'x, total = 1 WHERE shop = # AND id = 1",
-        "UPDATE orders SET status = name WHERE shop = # AND id = 1",
-        "UPDATE orders SET missing = 'x' WHERE shop = # AND id = 1",
-        "UPDATE orders SET status = 1 WHERE shop = # AND id = 1",
-        "UPDATE orders SET status = 'x', note = 'x' WHERE shop = # AND id = 1",
-        "UPDATE orders SET status = 'x' WHERE shop = # AND id = null",
-        "UPDATE orders SET status = 'x' WHERE shop = # AND id > 0",
-        "UPDATE orders SET status = 'x' WHERE shop = #",
-        "UPDATE orders SET status = ? WHERE shop = # AND id = 1",
-        "UPDATE orders USING TTL -1 SET status = 'x' WHERE shop = # AND id = 1",
-        "UPDATE orders USING TIMESTAMP 1 SET status = 'x' WHERE shop = # AND id = 1 IF EXISTS",
-        "INSERT INTO orders JSON '{\"shop\": #, \"id\": 1, \"status\": '",
-        "INSERT INTO nowhere (id) VALUES (1)",
-        "DELETE FROM orders WHERE id = 1",
-        "DELETE FROM orders WHERE shop > 0",
-        "DELETE FROM orders WHERE token(shop) > 0",
-        "DELETE FROM orders WHERE shop = # AND status = 'new'",
-        "DELETE FROM orders WHERE shop = # AND id > 0 AND id > -1",
-        "DELETE FROM orders USING TTL 1 WHERE shop = #",
-        "DELETE FROM orders WHERE shop = # IF EXISTS",
-        "DELETE FROM orders WHERE shop = # IF owner = 'Ann'",
-        "BEGIN BATCH DELETE FROM orders WHERE shop = #",
-        "TRUNCATE orders now"
-      })
-  void aWrongStatementFailsAsItDoesWithoutTheWrapperAndChangesNothing(String cql) {
+  @Test
+  void aTableThatWasOpenedOnTheWrapperIsReadyAsSoonAsItHasBeenTruncated() {
+    // A truncation that waited for this lease would outlast the test.
+    Options longLease = Options.builder().lease(Duration.ofHours(1)).build();
+    keyspace.ddl("CREATE TABLE carts (id int PRIMARY KEY, item text)");
+    try (CqlSession session =
+            Widerow.on(new BorrowedSession(keyspace.session()), longLease)
+                .session(keyspace.name());
+        IndexedTable<EntityRow> carts =
+            Widerow.on(session)
+                .table(keyspace.name(), "carts", EntityRow.class)
+                .indexes(Index.named("by_item").dynamic().on("item").coveringAll().build())
+                .open()) {
+      session.execute("INSERT INTO carts (id, item) VALUES (1, 'tea')");
+
+      assertThat(session.executeAsync("TRUNCATE TABLE carts"))
+          .succeedsWithin(Duration.ofMinutes(3));
+      session.execute("INSERT INTO carts (id, item) VALUES (2, 'tea')");
+
+      assertThat(carts.find(where("item").is("tea")).list())
+          .map(EntityRow::toMap)
+          .containsExactly(Map.of("id", 2, "item", "tea"));
+    }
+  }
+
+  @Test
+  void closingATableLeavesTheWrapperKeepingItsIndexes() {
+    IndexedTable<EntityRow> second =
+        Widerow.on(app.session).table(keyspace.name(), "orders", EntityRow.class).open();
+    second.close();
     app.run(INSERT, 1, "new");
-    Throwable expected = catchThrowable(() -> keyspace.session().execute(app.cql(cql)));
-    assertThatThrownBy(() -> app.run(cql)).isExactlyInstanceOf(expected.getClass());
+
     assertThat(app.withStatus("new")).containsExactly(1);
+    assertThatThrownBy(() -> second.get(app.shop, 1)).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
+  void aValueThatTheCallerChangesAfterTheCallIsWrittenAsItWas() {
+    List<Integer> ids = new ArrayList<>(List.of(1));
+    CompletableFuture<Void> changed = new CompletableFuture<>();
+    app.borrowed.sendThrough(
+        statement -> changed.thenCompose(done -> keyspace.session().executeAsync(statement)));
+    CompletionStage<?> write =
+        app.session.executeAsync(
+            app.cql("UPDATE orders SET status = 'new' WHERE shop = # AND id IN ?"), ids);
+    ids.set(0, 2);
+    changed.complete(null);
+    write.toCompletableFuture().join();
+
+    assertThat(app.withStatus("new")).containsExactly(1);
+  }
+
+  @Test
+  void aUniqueValueOfAStatementThatCassandraRejectsStaysFree() {
+    String update =
+        "UPDATE orders SET email = 'free', status = 'new', note = %s WHERE shop = # AND id = %d";
+    assertThatThrownBy(() -> app.run(update.formatted("'no int'", 1)))
+        .isInstanceOf(InvalidQueryException.class);
+    app.run(update.formatted("0", 2));
+
+    assertThat(app.withStatus("new")).containsExactly(2);
+    app.run("DELETE FROM orders WHERE shop = # AND id = 1");
+  }
+
+  @Test
+  void aWrongStatementFailsAsItDoesWithoutTheWrapperAndChangesNothing() {
+    app.run(INSERT, 1, "new");
+    for (String cql :
+        List.of(
+            "UPDATE orders SET status = 'x' WHERE shop = # AND id = 1 LIMIT 1",
+            "UPDATE orders SET status = 'x, total = 1 WHERE shop = # AND id = 1",
+            "UPDATE orders SET status = name WHERE shop = # AND id = 1",
+            "UPDATE orders SET missing = 'x' WHERE shop = # AND id = 1",
+            "UPDATE orders SET status = 1 WHERE shop = # AND id = 1",
+            "UPDATE orders SET status = 'x', note = 'x' WHERE shop = # AND id = 1",
+            "UPDATE orders SET status = 'x' WHERE shop = # AND id = null",
+            "UPDATE orders SET status = 'x' WHERE shop = # AND id > 0",
+            "UPDATE orders SET status = 'x' WHERE shop = #",
+            "UPDATE orders SET status = ? WHERE shop = # AND id = 1",
+            "UPDATE orders USING TTL -1 SET status = 'x' WHERE shop = # AND id = 1",
+            "UPDATE orders USING TIMESTAMP 1 SET status = 'x' WHERE shop = # AND id = 1 IF EXISTS",
+            "INSERT INTO orders JSON '{\"shop\": #, \"id\": 1, \"status\": '",
+            "INSERT INTO nowhere (id) VALUES (1)",
+            "DELETE FROM orders WHERE id = 1",
+            "DELETE FROM orders WHERE shop > 0",
+            "DELETE FROM orders WHERE token(shop) > 0",
+            "DELETE FROM orders WHERE shop = # AND status = 'new'",
+            "DELETE FROM orders WHERE shop = # AND id > 0 AND id > -1",
+            "DELETE FROM orders USING TTL 1 WHERE shop = #",
+            "DELETE FROM orders WHERE shop = # IF EXISTS",
+            "DELETE FROM orders WHERE shop = # IF owner = 'Ann'",
+            "BEGIN BATCH DELETE FROM orders WHERE shop = #",
+            "TRUNCATE orders now")) {
+      Throwable expected = catchThrowable(() -> keyspace.session().execute(app.cql(cql)));
+      assertThat(catchThrowable(() -> app.run(cql)))
+          .as(cql)
+          .isExactlyInstanceOf(expected.getClass());
+      assertThat(app.withStatus("new")).as(cql).containsExactly(1);
+    }
   }
 
   @Test

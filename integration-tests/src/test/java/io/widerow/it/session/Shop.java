@@ -89,8 +89,8 @@ final class Shop implements BeforeEachCallback, AfterEachCallback {
 
   @Override
   public void afterEach(ExtensionContext context) {
-    session.close();
     orders.close();
+    session.close();
     if (context.getExecutionException().isEmpty()) {
       ThreeTables.assertAgree(keyspace, "orders");
     }
