@@ -56,7 +56,7 @@ public final class Benchmark {
   public void run(Mode mode, Collection<String> names, Dataset data) {
     List<Case> cases = mode.cases().stream().filter(each -> names.contains(each.name())).toList();
     switch (mode) {
-      case TARGETS, LOSSES -> againstRivals(cases, data);
+      case TARGETS, LOSSES -> againstRivals(cases, names.contains(SessionCase.NAME), data);
       case REQUESTS -> countRequests(cases, data);
       case GROWTH -> againstSmaller(cases, data);
       case FEATURES -> {
@@ -66,9 +66,13 @@ public final class Benchmark {
     }
   }
 
-  private void againstRivals(List<Case> cases, Dataset data) {
+  private void againstRivals(List<Case> cases, boolean withSession, Dataset data) {
     try (Tables tables = tables(data)) {
-      tables.load(sides(cases), this::flush);
+      tables.load(
+          Stream.concat(
+                  sides(cases).stream(), withSession ? SessionCase.SIDES.stream() : Stream.of())
+              .toList(),
+          this::flush);
       for (Case each : cases) {
         time(
             each.name(),
@@ -78,6 +82,24 @@ public final class Benchmark {
             tables.keyspace(),
             workload(each, tables, each.ours()),
             workload(each, tables, each.rival()));
+      }
+      if (withSession) {
+        againstNoWrapper(tables);
+      }
+    }
+  }
+
+  private void againstNoWrapper(Tables tables) {
+    try (SessionCase wrapped = new SessionCase(tables, pace.concurrency())) {
+      for (SessionCase.Pair pair : wrapped.pairs()) {
+        time(
+            pair.name(),
+            pair.target(),
+            pair.against(),
+            tables.data(),
+            tables.keyspace(),
+            pair.ours(),
+            pair.theirs());
       }
     }
   }

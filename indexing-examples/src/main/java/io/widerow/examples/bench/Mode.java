@@ -15,7 +15,12 @@ public enum Mode {
 
   /** The names that {@code --case} takes, in the order in which they run. */
   public List<String> caseNames() {
-    return this == FEATURES ? Features.names() : Lists.transform(cases(), Case::name);
+    List<String> names = Lists.transform(cases(), Case::name);
+    return switch (this) {
+      case TARGETS -> ImmutableList.<String>builder().addAll(names).add(SessionCase.NAME).build();
+      case FEATURES -> Features.names();
+      default -> names;
+    };
   }
 
   List<Case> cases() {

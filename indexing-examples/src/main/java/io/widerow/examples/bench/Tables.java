@@ -63,6 +63,10 @@ final class Tables implements AutoCloseable {
     return data;
   }
 
+  ScratchKeyspace scratch() {
+    return scratch;
+  }
+
   String keyspace() {
     return scratch.keyspace();
   }
