@@ -15,6 +15,19 @@ import io.widerow.index.IndexState;
  */
 public record IndexInfo(
     Index definition, int version, IndexState state, String table, double built, String reason) {
+  /**
+   * Describes an index that is in use, and so has no {@link #reason}.
+   *
+   * @param definition its declaration
+   * @param version 1, and higher for each replacement
+   * @param state whether queries can use it
+   * @param table the table that holds its rows
+   * @param built the share of the table that its build has covered, from 0 to 1
+   */
+  public IndexInfo(Index definition, int version, IndexState state, String table, double built) {
+    this(definition, version, state, table, built, "");
+  }
+
   /** {@return the index's name, which its versions share} */
   public String name() {
     return definition.name();

@@ -190,7 +190,7 @@ class BuildIT {
 
     assertThat(maintenance.list())
         .containsExactly(
-            new IndexInfo(sharded, 2, IndexState.READY, people.name + "_idx2_by_name", 1, ""));
+            new IndexInfo(sharded, 2, IndexState.READY, people.name + "_idx2_by_name", 1));
     assertThat(people.tables()).doesNotContain(people.name + "_idx_by_name");
     people.assertByNameEqualsScan(application);
     people.assertByNameEqualsScan(people.open(BY_NAME));
