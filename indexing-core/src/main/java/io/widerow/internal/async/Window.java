@@ -34,8 +34,7 @@ public final class Window {
     BlockingOperation.checkNotDriverThread();
     Semaphore permits = new Semaphore(width);
     CompletableFuture<Void> firstFailure = new CompletableFuture<>();
-    // Permits are taken several at a time: waking this thread for each item costs more than the
-    // item.
+    // Permits are taken several at a time, since waking this thread costs more than an item does.
     int stride = Math.max(1, width / 4);
     int held = 0;
     long count = 0;

@@ -15,16 +15,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules for adding indexes and new versions of them to a listing. Each method changes nothing a
- * second time.
+ * The rules for adding indexes and new versions of them to a listing. Each method is idempotent.
  *
- * @param doomedTables the tables that an unfinished drop will remove
+ * @param tablesBeingDropped the tables that an unfinished drop will remove
  */
 record IndexVersions(
     Schema schema,
     LongSupplier ids,
     Supplier<Long> initialFloor,
-    Supplier<List<String>> doomedTables) {
+    Supplier<List<String>> tablesBeingDropped) {
   private static final int MAX_INDEXES = 200;
 
   /** Adds an index that the listing lacks, and refuses one that it has in another form. */
@@ -74,7 +73,7 @@ record IndexVersions(
                 + ". Add it under a new name, and drop the old one when no query needs it");
       }
     }
-    // A version that never became ready gives way.
+    // A version that never became ready is replaced.
     List<IndexEntry> entries =
         Lists.transform(
             listing.entries(),
@@ -147,8 +146,8 @@ record IndexVersions(
       throw new SchemaException("A table may have " + MAX_INDEXES + " indexes at most");
     }
     int version = predecessor == null ? 1 : predecessor.version() + 1;
-    List<String> doomed = doomedTables.get();
-    while (doomed.contains(HelperTable.index(shape().table(), index.name(), version).name())) {
+    List<String> dropping = tablesBeingDropped.get();
+    while (dropping.contains(HelperTable.index(shape().table(), index.name(), version).name())) {
       version++;
     }
     String table =

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Finds out whether the cluster accepts a TTL, before a write leaves a claim or an index row that
- * its entity could never follow. Expiry ends in January 2038 unless the cluster's storage format or
- * overflow policy allows more, and only the server knows which.
+ * Finds out whether the cluster accepts a TTL, before a write stores a claim or an index row for an
+ * entity that Cassandra would then refuse. Expiry ends in January 2038 unless the cluster's storage
+ * format or overflow policy allows more, and only the server knows which.
  */
 public final class TtlLimit {
   private static final long OLD_LIMIT = Integer.MAX_VALUE;
