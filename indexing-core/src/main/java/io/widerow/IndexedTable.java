@@ -420,8 +420,9 @@ public final class IndexedTable<T> implements AutoCloseable {
 
   /**
    * Refuses new calls, waits for the writes under way and their clean-up, and gives up the lease.
-   * It stops waiting, with a warning in the log, if the session is closed or Cassandra acknowledges
-   * no write for 20 seconds. Closes the views too, but not the session.
+   * It stops waiting, with a warning in the log, if the session is closed, the thread is
+   * interrupted or Cassandra acknowledges no write for 20 seconds. Closes the views too, but not
+   * the session.
    */
   @Override
   public void close() {

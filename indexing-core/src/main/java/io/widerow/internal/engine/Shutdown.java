@@ -1,9 +1,9 @@
 package io.widerow.internal.engine;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
 import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Operations;
 import io.widerow.internal.catalog.Lease;
 import java.time.Duration;
@@ -39,20 +39,29 @@ record Shutdown(String table, CqlSession session, Operations operations, @Nullab
         "Closed {} with {} writes unanswered and clean-up unfinished, because {}. Queries stay right; run repair to remove the stale index rows",
         table,
         operations.unansweredWrites(),
-        session.isClosed()
-            ? "its session was closed first"
-            : "Cassandra acknowledged no write for " + MAX_STALL.toSeconds() + " s");
+        whyUnfinished());
     // Writes in flight may still land, so other clients must wait until the stored lease expires.
     if (lease != null) {
       lease.abandon();
     }
   }
 
+  private String whyUnfinished() {
+    if (session.isClosed()) {
+      return "its session was closed first";
+    }
+    return Thread.currentThread().isInterrupted()
+        ? "the closing thread was interrupted"
+        : "Cassandra acknowledged no write for " + MAX_STALL.toSeconds() + " s";
+  }
+
   private boolean drain(CompletableFuture<Void> drained) {
     Stopwatch stalled = Stopwatch.createStarted();
     long acknowledged = operations.acknowledgedWrites();
     while (!completesWithin(drained, POLL)) {
-      if (operations.acknowledgedWrites() != acknowledged) {
+      if (Thread.currentThread().isInterrupted()) {
+        return false;
+      } else if (operations.acknowledgedWrites() != acknowledged) {
         acknowledged = operations.acknowledgedWrites();
         stalled.reset().start();
       } else if (session.isClosed() || stalled.elapsed().compareTo(MAX_STALL) >= 0) {
@@ -62,11 +71,12 @@ record Shutdown(String table, CqlSession session, Operations operations, @Nullab
     return true;
   }
 
+  /** An interrupt does not end this short wait, since an exception would leave the table open. */
   @CanIgnoreReturnValue
   private static boolean completesWithin(CompletableFuture<Void> work, Duration limit) {
-    return Futures.await(
-        () ->
-            work.thenApply(done -> true)
-                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));
+    BlockingOperation.checkNotDriverThread();
+    return work.thenApply(done -> true)
+        .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
   }
 }

@@ -2,6 +2,7 @@ package io.widerow.it.engine;
 
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Statement;
@@ -24,6 +25,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -196,6 +198,27 @@ class OverloadIT {
 
     assertThat(saved).isCompletedWithValue(1500L);
     assertThat(deleted).isCompletedWithValue(1500L);
+  }
+
+  @Test
+  void anInterruptedCloseStillClosesTheTable() {
+    IndexedTable<User> users = tables.users(User.BY_CITY);
+    CompletableFuture<User> late = new CompletableFuture<>();
+    CompletionStage<Long> saved =
+        users.saveAllAsync(() -> Stream.of(late).map(CompletableFuture::join).iterator());
+
+    List<String> warnings;
+    Thread.currentThread().interrupt();
+    try {
+      warnings = Logs.warningsDuring(users::close);
+    } finally {
+      boolean stillInterrupted = Thread.interrupted();
+      late.complete(User.in(1, "Oslo"));
+      assertThat(stillInterrupted).isTrue();
+    }
+
+    assertThat(warnings).anyMatch(line -> line.contains("interrupted"));
+    assertThatThrownBy(saved.toCompletableFuture()::join).hasMessageContaining("has been closed");
   }
 
   @Test
