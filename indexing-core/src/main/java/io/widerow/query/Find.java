@@ -119,8 +119,9 @@ public interface Find<T> {
   CompletionStage<Optional<T>> firstAsync();
 
   /**
-   * Counts exactly, and blocks meanwhile. It reads every matching index row, and their entities
-   * unless the index is covering.
+   * Counts exactly, and blocks meanwhile. Cassandra counts the confirmed rows of a covering index
+   * if the keys alone decide. Otherwise every matching index row is read, and its entity unless the
+   * index covers the condition.
    *
    * @return the number of results
    */
@@ -132,6 +133,33 @@ public interface Find<T> {
    * @return the number of results
    */
   CompletionStage<Long> countAsync();
+
+  /**
+   * Gives the count, sum, least, greatest and average of a column, and blocks meanwhile. It reads
+   * every match in bounded memory, and no entity if the index covers the column.
+   *
+   * @param path a column, a dotted path into its UDT fields, or an item's property
+   * @return the totals of the results
+   */
+  Totals totals(String path);
+
+  /**
+   * Does {@link #totals} without blocking.
+   *
+   * @param path a column, a dotted path into its UDT fields, or an item's property
+   * @return the totals of the results
+   */
+  CompletionStage<Totals> totalsAsync(String path);
+
+  /**
+   * Groups the matches. An index must have the columns as its leading parts, in any directions,
+   * leaving aside parts that the condition fixes.
+   *
+   * @param paths columns, or dotted paths into UDT fields; at least one
+   * @return the grouping, which is then told what to total
+   * @throws io.widerow.error.InvalidInputException if the query has an order or a limit
+   */
+  Grouping groupBy(String... paths);
 
   /**
    * Reads one page, and blocks until it has it.

@@ -24,6 +24,7 @@ import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -195,6 +196,21 @@ public final class CqlStore implements Store {
 
   @Override
   public List<CompletableFuture<List<IndexRow>>> readSlices(List<Slice> slices) {
+    if (!Iterables.any(slices, CqlStore::isCount)) {
+      return readRows(slices);
+    }
+    Iterator<CompletableFuture<List<IndexRow>>> rows =
+        readRows(slices.stream().filter(slice -> !isCount(slice)).toList()).iterator();
+    return slices.stream()
+        .map(slice -> isCount(slice) ? SliceCount.read(requests, slice) : rows.next())
+        .toList();
+  }
+
+  private static boolean isCount(Slice slice) {
+    return slice.content() == Slice.Content.COUNT;
+  }
+
+  private List<CompletableFuture<List<IndexRow>>> readRows(List<Slice> slices) {
     List<SliceRead> forms =
         List.copyOf(Lists.transform(slices, slice -> SliceRead.of(requests.keyspace(), slice)));
     List<CompletableFuture<List<Row>>> rows =

@@ -193,9 +193,14 @@ public final class Requests {
    * an IN together, but a server may cut pages short, even to no rows.
    */
   CompletableFuture<List<Row>> read(Request kind, Call call) {
+    return read(kind, call, Integer.MAX_VALUE);
+  }
+
+  /** For an aggregate, the page size is how many rows the coordinator holds at a time. */
+  CompletableFuture<List<Row>> read(Request kind, Call call, int pageSize) {
     List<Row> rows = new ArrayList<>();
     return followPages(
-            position -> readPage(kind, call, Integer.MAX_VALUE, position),
+            position -> readPage(kind, call, pageSize, position),
             page -> completedFuture(rows.addAll(page)))
         .thenApply(done -> rows);
   }

@@ -2,6 +2,7 @@ package io.widerow.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -88,7 +89,13 @@ public final class Shapes {
         position = places.size();
         places.add(name);
       }
-      columns.add(new Column(name, column.getType(), kind(table, column), position));
+      columns.add(
+          new Column(
+              name,
+              column.getType(),
+              kind(table, column),
+              position,
+              table.getClusteringColumns().get(column) == ClusteringOrder.DESC));
     }
     columns.sort(Comparator.comparingInt(Column::position));
     return new TableShape(

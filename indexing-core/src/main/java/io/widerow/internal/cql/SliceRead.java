@@ -48,6 +48,7 @@ record SliceRead(
           case KEYS -> "key, version";
           case CONFIRMATIONS -> "key, version, token(confirmed)";
           case VALUES -> "key, version, confirmed";
+          case COUNT -> throw new IllegalStateException("SliceCount reads a count");
         }
         + " FROM "
         + Names.qualified(keyspace, table)
@@ -84,7 +85,7 @@ record SliceRead(
               Call.bytes(row, key),
               version == null ? 0 : version.getLong(version.position()),
               switch (content) {
-                case KEYS -> null;
+                case KEYS, COUNT -> null;
                 case CONFIRMATIONS ->
                     isTokenOfValues(row.getBytesUnsafe(key + 2)) ? NO_VALUES : null;
                 case VALUES -> confirmation(row.getBytesUnsafe(key + 2));

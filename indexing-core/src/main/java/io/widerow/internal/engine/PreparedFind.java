@@ -1,5 +1,7 @@
 package io.widerow.internal.engine;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Iterators;
@@ -7,17 +9,26 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
+import io.widerow.index.KeyPart;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.Mapping;
+import io.widerow.internal.index.Field;
+import io.widerow.internal.index.Totaller;
 import io.widerow.internal.read.Finder;
+import io.widerow.internal.read.Result;
 import io.widerow.internal.read.Scan;
+import io.widerow.internal.read.Selection;
+import io.widerow.query.Condition;
 import io.widerow.query.Explanation;
 import io.widerow.query.Expression;
 import io.widerow.query.Find;
+import io.widerow.query.Group;
+import io.widerow.query.Grouping;
 import io.widerow.query.Page;
 import io.widerow.query.Query;
+import io.widerow.query.Totals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,8 +52,8 @@ import org.jspecify.annotations.Nullable;
 public record PreparedFind<T>(
     QuerySource source,
     UnaryOperator<Query> translation,
-    Set<Column> columns,
-    Function<Cells, T> reader,
+    Selection selection,
+    Function<Result, T> reader,
     boolean mayBlock,
     Query query,
     long most)
@@ -51,8 +62,8 @@ public record PreparedFind<T>(
     return new PreparedFind<>(
         source,
         UnaryOperator.identity(),
-        mapping.columns(),
-        mapping::read,
+        Selection.of(mapping.columns()),
+        result -> mapping.read(result.cells()),
         mapping.callsApplication(),
         query,
         Long.MAX_VALUE);
@@ -64,25 +75,33 @@ public record PreparedFind<T>(
       Set<Column> columns,
       Function<Cells, T> reader,
       Query query) {
-    return new PreparedFind<>(source, translation, columns, reader, false, query, Long.MAX_VALUE);
+    return new PreparedFind<>(
+        source,
+        translation,
+        Selection.of(columns),
+        result -> reader.apply(result.cells()),
+        false,
+        query,
+        Long.MAX_VALUE);
   }
 
   @Override
   public Find<T> orderBy(Expression... parts) {
+    checkUngrouped("orderBy");
     return new PreparedFind<>(
-        source, translation, columns, reader, mayBlock, query.orderBy(parts), most);
+        source, translation, selection, reader, mayBlock, query.orderBy(parts), most);
   }
 
   @Override
   public Find<T> reversed() {
     return new PreparedFind<>(
-        source, translation, columns, reader, mayBlock, query.reversed(), most);
+        source, translation, selection, reader, mayBlock, query.reversed(), most);
   }
 
   @Override
   public Find<T> using(String index) {
     return new PreparedFind<>(
-        source, translation, columns, reader, mayBlock, query.using(index), most);
+        source, translation, selection, reader, mayBlock, query.using(index), most);
   }
 
   @Override
@@ -90,7 +109,7 @@ public record PreparedFind<T>(
     if (limit < 0) {
       throw new InvalidInputException("A limit cannot be negative");
     }
-    return new PreparedFind<>(source, translation, columns, reader, mayBlock, query, limit);
+    return new PreparedFind<>(source, translation, selection, reader, mayBlock, query, limit);
   }
 
   @Override
@@ -104,14 +123,21 @@ public record PreparedFind<T>(
   }
 
   private <P> Find<P> select(Mapping<P> mapping) {
+    checkUngrouped("select");
     return new PreparedFind<>(
-        source, translation, mapping.columns(), mapping::read, false, query, most);
+        source,
+        translation,
+        Selection.of(mapping.columns()),
+        result -> mapping.read(result.cells()),
+        false,
+        query,
+        most);
   }
 
   @Override
   public <R> Find<R> map(Function<? super T, ? extends R> mapper) {
     return new PreparedFind<>(
-        source, translation, columns, reader.andThen(mapper), true, query, most);
+        source, translation, selection, reader.andThen(mapper), true, query, most);
   }
 
   @Override
@@ -125,10 +151,10 @@ public record PreparedFind<T>(
   @Override
   public CompletionStage<List<T>> listAsync() {
     List<T> results = new ArrayList<>();
-    Consumer<List<Cells>> collect =
-        batch -> batch.forEach(cells -> results.add(reader.apply(cells)));
+    Consumer<List<Result>> collect =
+        batch -> batch.forEach(result -> results.add(reader.apply(result)));
     if (!mayBlock) {
-      return drain(columns, collect).thenApply(count -> results);
+      return drain(selection, collect).thenApply(count -> results);
     }
     ResultBatches batches = batches();
     return Futures.loop(
@@ -157,21 +183,93 @@ public record PreparedFind<T>(
 
   @Override
   public CompletionStage<Long> countAsync() {
-    return drain(Set.of(), batch -> {});
+    Selection needed = selection.isGrouped() ? selection : Selection.of(Set.of());
+    return source.query(
+        finder -> start(finder, needed, null).thenCompose(scan -> scan.count(most)));
+  }
+
+  @Override
+  public Totals totals(String path) {
+    return Futures.await(() -> totalsAsync(path));
+  }
+
+  @Override
+  public CompletionStage<Totals> totalsAsync(String path) {
+    return Futures.call(
+        () -> {
+          checkUngrouped("totals");
+          Field field = field(path);
+          Totaller totaller = new Totaller(field);
+          return drain(
+                  Selection.of(Set.of(field.column())),
+                  batch -> batch.forEach(result -> totaller.add(result.cells())))
+              .thenApply(count -> totaller.totals());
+        });
+  }
+
+  @Override
+  public Grouping groupBy(String... paths) {
+    checkUngrouped("groupBy");
+    List<Field> fields = Stream.of(paths).map(this::field).toList();
+    if (fields.isEmpty() || !query.order().isEmpty() || most != Long.MAX_VALUE) {
+      throw new InvalidInputException(
+          "groupBy() needs at least one column, and sets the order itself; put limit() after it");
+    } else if (fields.get(0).isDocument()) {
+      throw new InvalidInputException(
+          "Items cannot be grouped, since a property may have several values");
+    }
+    return new Grouping() {
+      @Override
+      public Find<Group> counts() {
+        return groups(fields, null);
+      }
+
+      @Override
+      public Find<Group> totals(String path) {
+        return groups(fields, field(path));
+      }
+    };
+  }
+
+  private Find<Group> groups(List<Field> fields, @Nullable Field totalled) {
+    Set<Column> columns =
+        Stream.concat(fields.stream(), Stream.ofNullable(totalled))
+            .map(Field::column)
+            .collect(toImmutableSet());
+    return new PreparedFind<>(
+        source,
+        translation,
+        new Selection(columns, fields, totalled),
+        result -> requireNonNull(result.group()),
+        false,
+        query,
+        most);
+  }
+
+  /** A path of the caller's means what it would in an order. */
+  private Field field(String path) {
+    Query ordered = translation.apply(Query.of(Condition.all()).orderBy(KeyPart.asc(path)));
+    return new Field(source.shape(), ordered.order().get(0));
+  }
+
+  private void checkUngrouped(String method) {
+    if (selection.isGrouped()) {
+      throw new InvalidInputException(method + "() does not apply to groups");
+    }
   }
 
   @Override
   public Page<T> page(int size, @Nullable String cursor) {
-    return read(Futures.await(() -> cellsPage(size, cursor)));
+    return read(Futures.await(() -> resultPage(size, cursor)));
   }
 
   @Override
   public CompletionStage<Page<T>> pageAsync(int size, @Nullable String cursor) {
-    CompletableFuture<Page<Cells>> page = cellsPage(size, cursor);
+    CompletableFuture<Page<Result>> page = resultPage(size, cursor);
     return mayBlock ? page.thenApplyAsync(this::read, Futures.THREADS) : page.thenApply(this::read);
   }
 
-  private Page<T> read(Page<Cells> page) {
+  private Page<T> read(Page<Result> page) {
     return new Page<>(
         Lists.transform(page.items(), reader::apply),
         page.cursor(),
@@ -179,14 +277,14 @@ public record PreparedFind<T>(
         page.stop());
   }
 
-  private CompletableFuture<Page<Cells>> cellsPage(int size, @Nullable String cursor) {
+  private CompletableFuture<Page<Result>> resultPage(int size, @Nullable String cursor) {
     return source.query(
         finder -> {
           if (most != Long.MAX_VALUE) {
             throw new InvalidInputException(
                 "A query with a limit cannot be paged; the page size is the limit");
           }
-          return start(finder, columns, cursor)
+          return start(finder, selection, cursor)
               .thenCompose(scan -> scan.page(size, source.scanBudget()));
         });
   }
@@ -194,7 +292,7 @@ public record PreparedFind<T>(
   @Override
   public Stream<T> stream() {
     // Planned now, so that a query which no index serves fails here.
-    Scan scan = Futures.await(() -> source.query(finder -> start(finder, columns, null)));
+    Scan scan = Futures.await(() -> source.query(finder -> start(finder, selection, null)));
     return Streams.stream(
             new ResultBatches(source, finder -> completedFuture(scan), most).iterator(true))
         .map(reader);
@@ -206,23 +304,22 @@ public record PreparedFind<T>(
   }
 
   private ResultBatches batches() {
-    return new ResultBatches(source, finder -> start(finder, columns, null), most);
+    return new ResultBatches(source, finder -> start(finder, selection, null), most);
   }
 
   @Override
   public Explanation explain() {
     return Futures.await(
-            () -> source.query(finder -> finder.plan(translation.apply(query), columns)))
+            () -> source.query(finder -> finder.plan(translation.apply(query), selection)))
         .explain();
   }
 
-  private CompletableFuture<Long> drain(Set<Column> needed, Consumer<List<Cells>> action) {
+  private CompletableFuture<Long> drain(Selection needed, Consumer<List<Result>> action) {
     return source.query(
         finder -> start(finder, needed, null).thenCompose(scan -> scan.drain(most, action)));
   }
 
-  private CompletableFuture<Scan> start(
-      Finder finder, Set<Column> needed, @Nullable String cursor) {
+  private CompletableFuture<Scan> start(Finder finder, Selection needed, @Nullable String cursor) {
     return finder.scan(translation.apply(query), needed, cursor);
   }
 

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.entity.Cells;
 import io.widerow.internal.read.Finder;
+import io.widerow.internal.read.Result;
 import io.widerow.internal.read.Scan;
 import java.util.Iterator;
 import java.util.List;
@@ -37,7 +37,7 @@ final class ResultBatches {
   }
 
   /** With {@code lazily} the batches start small, since the caller may want only a few results. */
-  CompletableFuture<List<Cells>> next(boolean lazily) {
+  CompletableFuture<List<Result>> next(boolean lazily) {
     return source.query(
         finder ->
             (scan == null ? start.apply(finder) : completedFuture(scan))
@@ -54,11 +54,11 @@ final class ResultBatches {
   }
 
   /** A view that blocks for each batch. */
-  Iterator<Cells> iterator(boolean lazily) {
+  Iterator<Result> iterator(boolean lazily) {
     return Iterators.concat(
-        new AbstractIterator<Iterator<Cells>>() {
+        new AbstractIterator<Iterator<Result>>() {
           @Override
-          protected @Nullable Iterator<Cells> computeNext() {
+          protected @Nullable Iterator<Result> computeNext() {
             return ResultBatches.this.hasNext()
                 ? Futures.await(() -> ResultBatches.this.next(lazily)).iterator()
                 : endOfData();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.entity.Cells;
+import io.widerow.internal.read.Result;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class ResultSubscription<T> implements Flow.Subscription {
   private final ResultBatches batches;
-  private final Function<Cells, T> reader;
+  private final Function<Result, T> reader;
   private final AtomicLong demand = new AtomicLong();
   // It starts at one, which holds back all signals until onSubscribe has returned.
   private final AtomicInteger signals = new AtomicInteger(1);
   private volatile Flow.@Nullable Subscriber<? super T> subscriber;
   private volatile @Nullable Throwable failure;
-  private @Nullable CompletableFuture<List<Cells>> reading;
-  private Iterator<Cells> batch = Collections.emptyIterator();
+  private @Nullable CompletableFuture<List<Result>> reading;
+  private Iterator<Result> batch = Collections.emptyIterator();
 
   ResultSubscription(
-      ResultBatches batches, Function<Cells, T> reader, Flow.Subscriber<? super T> subscriber) {
+      ResultBatches batches, Function<Result, T> reader, Flow.Subscriber<? super T> subscriber) {
     this.batches = batches;
     this.reader = reader;
     this.subscriber = requireNonNull(subscriber, "subscriber");

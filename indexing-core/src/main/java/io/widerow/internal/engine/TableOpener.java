@@ -12,6 +12,7 @@ import io.widerow.internal.catalog.Lease;
 import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.LiveShape;
 import io.widerow.internal.cql.ConsistencyLevels;
+import io.widerow.internal.cql.CqlTableReader;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.TableShape;
@@ -102,6 +103,7 @@ public final class TableOpener {
     Finder finder =
         new Finder(
             levels.equals(requests.levels()) ? store : wiring.storeAt(levels),
+            new CqlTableReader(wiring.requests.at(levels), shape),
             lease,
             writable ? writer.finder().staleRows() : StaleRows.IGNORED,
             options.listener());

@@ -8,7 +8,12 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import org.jspecify.annotations.Nullable;
 
 /** A column of an entity table, and its position in that table's {@link Cells}. */
-public record Column(String name, DataType type, Kind kind, int position) {
+public record Column(String name, DataType type, Kind kind, int position, boolean isDescending) {
+  /** A column that is not a clustering column in descending order. */
+  public Column(String name, DataType type, Kind kind, int position) {
+    this(name, type, kind, position, false);
+  }
+
   /** The column's role in the table. */
   public enum Kind {
     PARTITION_KEY,

@@ -82,6 +82,8 @@ public final class TableShape {
     return columns.equals(other.columns)
         && Lists.transform(columns, Column::type)
             .equals(Lists.transform(other.columns, Column::type))
+        && Lists.transform(columns, Column::isDescending)
+            .equals(Lists.transform(other.columns, Column::isDescending))
         && masked.equals(other.masked)
         && gcGraceSeconds == other.gcGraceSeconds
         && defaultTtl == other.defaultTtl;

@@ -188,6 +188,11 @@ public final class BoundIndex {
     return table.equals(shape.table());
   }
 
+  /** Whether it is the {@link PrimaryIndex}. */
+  public boolean isTable() {
+    return table.equals(PrimaryIndex.TABLE);
+  }
+
   public boolean isCovering() {
     return !covered.isEmpty();
   }

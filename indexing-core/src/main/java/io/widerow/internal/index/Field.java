@@ -149,7 +149,7 @@ public final class Field {
         : null;
   }
 
-  @Nullable String foldedTextIn(Cells cells) {
+  public @Nullable String foldedTextIn(Cells cells) {
     ByteBuffer value = path.valueIn(cells);
     return value == null ? null : text(folded(value));
   }

@@ -1,5 +1,6 @@
 package io.widerow.internal.index;
 
+import com.google.common.base.Suppliers;
 import io.widerow.error.WiderowException;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
@@ -7,6 +8,8 @@ import io.widerow.internal.key.CursorKeys;
 import io.widerow.query.Query;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table's indexes at one revision of the catalog, oldest first, and how long that view holds. */
@@ -21,6 +24,7 @@ public final class IndexSet {
   private final List<BoundIndex> indexes;
   private final List<UnusableIndex> unusable;
   private final CursorKeys cursorKeys;
+  private final Supplier<List<BoundIndex>> withTable = Suppliers.memoize(this::addTable);
   private volatile long validUntilNanos;
 
   /** A view that no catalog stands behind, so its cursors work with it alone. */
@@ -57,6 +61,15 @@ public final class IndexSet {
   /** The indexes that writers keep, in every state. */
   public List<BoundIndex> all() {
     return indexes;
+  }
+
+  /** Those of {@link #all}, and then the {@link PrimaryIndex} if the table can serve queries. */
+  public List<BoundIndex> allAndTable() {
+    return withTable.get();
+  }
+
+  private List<BoundIndex> addTable() {
+    return Stream.concat(indexes.stream(), Stream.ofNullable(PrimaryIndex.of(shape))).toList();
   }
 
   public List<UnusableIndex> unusable() {

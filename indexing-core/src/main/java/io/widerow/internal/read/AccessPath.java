@@ -220,6 +220,27 @@ record AccessPath(
     return in;
   }
 
+  /** Whether it fixes every column of the table's partition key. */
+  boolean fixesPartitionKey() {
+    return index.shape().partitionKey().stream()
+        .allMatch(
+            column ->
+                fixed.stream()
+                    .map(Match::field)
+                    .anyMatch(field -> field.isWholeColumn() && field.column().equals(column)));
+  }
+
+  /** The part that gives the order by {@code wanted}, which may fold its text. */
+  Field sortingBy(Field wanted) {
+    return wanted.isFolded()
+        ? wanted
+        : index.fields().stream()
+            .skip(orderStart)
+            .filter(wanted::readsSameAs)
+            .findFirst()
+            .orElse(wanted);
+  }
+
   boolean isFullyFixed() {
     return fixed.size() == index.fields().size();
   }
@@ -239,7 +260,7 @@ record AccessPath(
 
   /** Higher for a scan that is likely to be shorter. */
   int selectivity() {
-    return (index.definition().isUnique() && isFullyFixed() ? 100 : 0)
+    return ((index.definition().isUnique() || index.isTable()) && isFullyFixed() ? 100 : 0)
         + 4 * fixed.size()
         + (range == null ? 0 : 2)
         + (index.condition() == null ? 0 : 1);

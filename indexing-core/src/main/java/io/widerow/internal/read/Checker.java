@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * batch's entities would pass {@link Store#READ_BYTES}, it is checked in several steps.
  */
 final class Checker {
-  /** One position of the scan, with its entity if that is a result, and the bytes that it holds. */
-  record Verdict(Bytes position, @Nullable Cells cells, long bytes) {}
+  /** One position of the scan, and the result that is there, if any. */
+  record Verdict(Bytes position, @Nullable Result result) {}
 
   /** A row that waits for its entity. */
   private record Pending(
@@ -76,7 +76,7 @@ final class Checker {
       List<Hit> hits = unchecked.next();
       Hit hit = hits.get(0);
       if (hit.isRuledOut() || !admitsAny(hits)) {
-        verdicts.add(new Verdict(hit.position(), null, 0));
+        verdicts.add(new Verdict(hit.position(), null));
         continue;
       }
       Cells cells = fromIndex(hit);
@@ -97,7 +97,9 @@ final class Checker {
                 entity,
                 finder.store().readEntity(entity, columns(), false)));
       }
-      verdicts.add(new Verdict(hit.position(), cells, hit.row().size()));
+      verdicts.add(
+          new Verdict(
+              hit.position(), cells == null ? null : new Result(cells, hit.row().size(), null)));
     }
   }
 
@@ -120,6 +122,8 @@ final class Checker {
       return Cells.of(plan.shape(), EntityKey.decode(plan.shape(), hit.entity()));
     } else if (confirmed == null || !confirmed.hasRemaining()) {
       return null;
+    } else if (index.isTable()) {
+      return TableRows.unpack(plan.shape(), confirmed);
     }
     Cells cells = index.unpack(confirmed);
     boolean whole =
@@ -149,19 +153,20 @@ final class Checker {
       } else {
         counts.of(hit).stale++;
       }
-      if (!holds || (row.confirmed() == null && index.isCovering() && !index.inputs().isEmpty())) {
+      if ((!holds && !index.isTable())
+          || (row.confirmed() == null && index.isCovering() && !index.inputs().isEmpty())) {
         finder.staleRows().report(index, pending.entity, key, row.version());
       }
     }
     Bytes position = pending.hits.get(0).position();
     if (valid == null || !plan.emits(valid.source(), position, state.cells())) {
-      return new Verdict(position, null, 0);
+      return new Verdict(position, null);
     }
     long bytes = 0;
     for (Column column : columns()) {
       ByteBuffer value = state.cells().get(column);
       bytes += value == null ? 0 : value.remaining();
     }
-    return new Verdict(position, state.cells(), bytes);
+    return new Verdict(position, new Result(state.cells(), bytes, null));
   }
 }

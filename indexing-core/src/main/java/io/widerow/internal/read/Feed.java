@@ -28,6 +28,9 @@ final class Feed {
   /** The limit of the last read; 0 before the first. */
   int lastLimit;
 
+  /** Whether the server is asked for the number of its rows, instead of the rows. */
+  boolean isCounted;
+
   private int splits;
 
   Feed(Source source, Bytes partition, boolean isDirectory, KeyRange unread) {
@@ -63,7 +66,8 @@ final class Feed {
   /** Narrower feeds that together replace this one; none if it cannot be split further. */
   List<Feed> split() {
     List<KeyRange> ranges = unread.split(PIECES);
-    if (ranges.size() < 2 || splits == MAX_SPLITS) {
+    // The table can be read only between values, and these ranges end at arbitrary bytes.
+    if (source.index().isTable() || ranges.size() < 2 || splits == MAX_SPLITS) {
       return List.of();
     }
     List<Feed> pieces =

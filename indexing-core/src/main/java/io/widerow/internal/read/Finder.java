@@ -10,6 +10,7 @@ import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Lanes;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Store;
+import io.widerow.internal.store.TableReader;
 import io.widerow.query.Query;
 import java.util.List;
 import java.util.Set;
@@ -17,25 +18,46 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The read path of one table. */
+/**
+ * The read path of one table.
+ *
+ * @param table null if queries are to be served by indexes alone
+ */
 public record Finder(
-    Store store, IndexSet.Source indexes, StaleRows staleRows, WiderowListener listener) {
-  public CompletableFuture<Plan> plan(Query query, Set<Column> columns) {
-    return indexes.current().thenApply(set -> Planner.plan(set, query, columns));
+    Store store,
+    @Nullable TableReader table,
+    IndexSet.Source indexes,
+    StaleRows staleRows,
+    WiderowListener listener) {
+  public Finder(
+      Store store, IndexSet.Source indexes, StaleRows staleRows, WiderowListener listener) {
+    this(store, null, indexes, staleRows, listener);
+  }
+
+  public CompletableFuture<Plan> plan(Query query, Selection selection) {
+    return indexes.current().thenApply(set -> plan(set, query, selection));
+  }
+
+  private Plan plan(IndexSet set, Query query, Selection selection) {
+    return Planner.plan(set, table != null, query, selection);
   }
 
   public CompletableFuture<Scan> scan(Query query, Set<Column> columns, @Nullable String cursor) {
-    return indexes.current().thenApply(set -> scan(set, query, columns, cursor));
+    return scan(query, Selection.of(columns), cursor);
   }
 
-  private Scan scan(IndexSet set, Query query, Set<Column> columns, @Nullable String cursor) {
-    Cursors cursors = new Cursors(set.cursorKeys(), Planner.plan(set, query, columns));
+  public CompletableFuture<Scan> scan(Query query, Selection selection, @Nullable String cursor) {
+    return indexes.current().thenApply(set -> scan(set, query, selection, cursor));
+  }
+
+  private Scan scan(IndexSet set, Query query, Selection selection, @Nullable String cursor) {
+    Cursors cursors = new Cursors(set.cursorKeys(), plan(set, query, selection));
     Cursors.Start start = cursors.read(cursor);
     if (start == null) {
       throw new InvalidCursorException(
           "The cursor is damaged or belongs to another query; start again from the first page");
     }
-    return new Scan(this, cursors, start);
+    return new Scan(this, cursors, start, selection);
   }
 
   /**
@@ -43,7 +65,7 @@ public record Finder(
    * themselves.
    */
   public CompletableFuture<Boolean> isHeld(BoundIndex index, Bytes key, EntityKey except) {
-    Merge rows = new Merge(store, List.of(Source.ofKey(index, key)), false, null);
+    Merge rows = RowReader.ofKeys(store).merge(List.of(Source.ofKey(index, key)), false, null);
     AtomicBoolean held = new AtomicBoolean();
     return Futures.loop(
             () ->

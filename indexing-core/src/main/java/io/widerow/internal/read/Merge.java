@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +40,8 @@ final class Merge implements Rows {
   // When tombstones fail a read, most of its pieces pass. If none does, a replica is at fault.
   private static final int MAX_FAILED_ROUNDS = 8;
 
-  private final Store store;
-  private final Function<Source, Slice.Content> contents;
+  private final RowReader reader;
+  private final boolean counts;
   private final boolean reversed;
   private final Comparator<Feed> order;
   private final PriorityQueue<Feed> ready;
@@ -50,21 +49,21 @@ final class Merge implements Rows {
   private int readAhead;
   private int failedRounds;
   private long takenBytes;
+  private long counted;
 
-  /** A merge of keys alone. */
-  Merge(Store store, Iterable<Source> sources, boolean reversed, @Nullable Bytes position) {
-    this(store, sources, source -> Slice.Content.KEYS, reversed, position);
-  }
-
-  /** Starts just beyond {@code position}, if there is one. */
+  /**
+   * Starts just beyond {@code position}, if there is one. With {@code counts}, which reads
+   * forwards, the server is first asked to count each partition, and only what it cannot count is
+   * read.
+   */
   Merge(
-      Store store,
+      RowReader reader,
       Iterable<Source> sources,
-      Function<Source, Slice.Content> contents,
       boolean reversed,
-      @Nullable Bytes position) {
-    this.store = store;
-    this.contents = contents;
+      @Nullable Bytes position,
+      boolean counts) {
+    this.reader = reader;
+    this.counts = counts;
     this.reversed = reversed;
     order = reversed ? (a, b) -> b.rank.compareTo(a.rank) : (a, b) -> a.rank.compareTo(b.rank);
     ready = new PriorityQueue<>(order);
@@ -82,7 +81,11 @@ final class Merge implements Rows {
   }
 
   private void open(Source source, List<Bytes> partitions, KeyRange range) {
-    partitions.forEach(partition -> enqueue(new Feed(source, partition, false, range)));
+    for (Bytes partition : partitions) {
+      Feed feed = new Feed(source, partition, false, range);
+      feed.isCounted = counts;
+      enqueue(feed);
+    }
   }
 
   private void enqueue(Feed feed) {
@@ -96,6 +99,11 @@ final class Merge implements Rows {
       feed.rank = feed.source.position(reversed ? feed.unread.to() : feed.unread.from());
       waiting.add(feed);
     }
+  }
+
+  /** How many rows the server has counted so far. They are never given. */
+  long counted() {
+    return counted;
   }
 
   @Override
@@ -158,9 +166,14 @@ final class Merge implements Rows {
       int sharers = feed.rank.equals(dueRank) && feed.lastLimit == 0 ? due : feeds.size();
       int expected = feed.source.isOneUniqueKey() ? 2 : share(wanted, sharers);
       String table = feed.source.index().table();
-      Slice.Content content = feed.isDirectory ? Slice.Content.KEYS : contents.apply(feed.source);
+      if (feed.isCounted) {
+        slices.add(new Slice(table, feed.partition, feed.unread, false, 1, Slice.Content.COUNT));
+        continue;
+      }
+      Slice.Content content =
+          feed.isDirectory ? Slice.Content.KEYS : reader.contents().apply(feed.source);
       // The feeds that hold rows share the bytes of a few reads, but each needs at least one row.
-      int fitting = store.rowsPerRead(table, content);
+      int fitting = reader.rowsPerRead(feed.source, content);
       int affordable =
           Ints.constrainToRange(
               Ints.saturatedCast((long) READS_IN_HAND * fitting / (ready.size() + feeds.size())),
@@ -180,7 +193,7 @@ final class Merge implements Rows {
       slices.add(
           new Slice(table, feed.partition, feed.rangeToRead(), reversed, feed.lastLimit, content));
     }
-    List<CompletableFuture<List<IndexRow>>> results = store.readSlices(slices);
+    List<CompletableFuture<List<IndexRow>>> results = reader.read(feeds, slices);
     return Futures.all(results)
         .handle(
             (done, failure) -> {
@@ -232,6 +245,10 @@ final class Merge implements Rows {
       pieces.forEach(this::enqueue);
       return;
     }
+    if (feed.isCounted) {
+      receiveCount(feed, rows.get(0));
+      return;
+    }
     KeyRange read = feed.unread;
     feed.advance(rows, reversed);
     if (feed.isDirectory) {
@@ -245,6 +262,18 @@ final class Merge implements Rows {
     } else {
       feed.rows = rows.iterator();
     }
+    enqueue(feed);
+  }
+
+  /** The count of a range with an unconfirmed row is of no use, so that range is read instead. */
+  private void receiveCount(Feed feed, IndexRow count) {
+    KeyRange keys = new KeyRange(feed.unread.from(), count.key());
+    if (count.confirmed() == null) {
+      enqueue(new Feed(feed.source, feed.partition, false, keys));
+    } else {
+      counted += count.version();
+    }
+    feed.unread = new KeyRange(keys.to(), feed.unread.to());
     enqueue(feed);
   }
 }

@@ -12,6 +12,8 @@ import com.google.common.primitives.Booleans;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Lanes;
@@ -29,11 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranges to scan, the order in which their rows merge, and what decides whether one counts. */
 public final class Plan {
+  // Each count is a request of its own, while the reads of a long IN share theirs.
+  private static final int MAX_COUNTED_SOURCES = 64;
+
   private final TableShape shape;
   private final List<AccessPath> branches;
   // The branches, and then the other equalities of an AND. A source's branch is its place here.
   private final List<AccessPath> paths;
   private final List<List<Source>> sources = new ArrayList<>();
+  private final List<Field> order;
   private final boolean reversed;
   private final boolean byEntity;
   private final boolean mayRepeat;
@@ -46,12 +52,14 @@ public final class Plan {
       TableShape shape,
       List<AccessPath> branches,
       List<AccessPath> others,
-      boolean ordered,
+      List<Field> order,
       boolean reverse,
       Set<Column> wanted) {
     this.shape = shape;
     this.branches = branches;
     this.wanted = wanted;
+    this.order = order;
+    boolean ordered = !order.isEmpty();
     paths = others.isEmpty() ? branches : ImmutableList.copyOf(Iterables.concat(branches, others));
     wantsOnlyKeys =
         Iterables.all(wanted, column -> column.isKey() && KeyEncoding.isLossless(column.type()));
@@ -75,9 +83,10 @@ public final class Plan {
               byEntity || !others.isEmpty() ? path.fixed().size() : path.orderStart()));
       Set<Column> covered = path.index().covered();
       indexOnly[i] =
-          !covered.isEmpty()
-              && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
-              && filtered(path).allMatch(covered::contains);
+          path.index().isTable()
+              || (!covered.isEmpty()
+                  && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
+                  && filtered(path).allMatch(covered::contains));
     }
   }
 
@@ -93,6 +102,33 @@ public final class Plan {
 
   boolean isReversed() {
     return reversed;
+  }
+
+  /** What the results are sorted by, as the indexes compare it, without what is constant. */
+  List<Field> order() {
+    return order.stream().map(branches.get(0)::sortingBy).toList();
+  }
+
+  BoundIndex firstIndex() {
+    return branches.get(0).index();
+  }
+
+  boolean readsTable() {
+    return Iterables.any(branches, branch -> branch.index().isTable());
+  }
+
+  /** Whether each confirmed row in its ranges is one result, so that the server can count them. */
+  boolean countsByKeys() {
+    AccessPath path = branches.get(0);
+    BoundIndex index = path.index();
+    // Rows of format 1 and wide rows may be of any size, and a count loads a thousand at a time.
+    return !mayRepeat
+        && path.residual().isEmpty()
+        && !path.searchesArea()
+        && index.isCovering()
+        && !index.isWideRows()
+        && !index.origin().isFormat1()
+        && sources.get(0).size() <= MAX_COUNTED_SOURCES;
   }
 
   /** Those of the branches. */
@@ -178,7 +214,7 @@ public final class Plan {
   /** Fails if an index of the plan has left the catalog, because writers then stop keeping it. */
   void checkStillKept(IndexSet current) {
     for (AccessPath access : paths) {
-      if (current.byId(access.index().id()) == null) {
+      if (!access.index().isTable() && current.byId(access.index().id()) == null) {
         throw Refusals.notReady(access.index());
       }
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 record PlanExecution(Plan plan, Rows rows, Checker checker) {
   /** Starts just beyond {@code position}, if there is one. */
   static PlanExecution of(Finder finder, Plan plan, boolean reversed, @Nullable Bytes position) {
-    RowReader reader = new RowReader(finder.store(), plan);
+    RowReader reader = RowReader.of(finder, plan);
     AccessPath nearest = plan.nearest();
     Rows rows;
     if (nearest != null) {
@@ -24,7 +24,9 @@ record PlanExecution(Plan plan, Rows rows, Checker checker) {
   boolean readsUnboundedValues() {
     for (Source source : plan.sources()) {
       if (!plan.needsOnlyKeys(source)
-          && (source.index().isWideRows() || !plan.isIndexOnly(source))) {
+          && (source.index().isWideRows()
+              || source.index().isTable()
+              || !plan.isIndexOnly(source))) {
         return true;
       }
     }

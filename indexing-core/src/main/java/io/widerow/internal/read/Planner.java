@@ -7,6 +7,7 @@ import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
 import io.widerow.internal.index.IndexSet;
+import io.widerow.query.Expression;
 import io.widerow.query.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,23 +33,65 @@ public final class Planner {
 
   /** Plans {@code query} for a caller that wants these columns. */
   public static Plan plan(IndexSet set, Query query, Set<Column> wanted) {
+    return plan(set, true, query, Selection.of(wanted));
+  }
+
+  /** With {@code usesTable}, the entity table may serve as an index on its primary key. */
+  static Plan plan(IndexSet set, boolean usesTable, Query query, Selection selection) {
     set.checkMeaningKept(query);
+    List<BoundIndex> indexes = usesTable ? set.allAndTable() : set.all();
     try {
-      return choose(set, query, wanted);
+      return choose(
+          set,
+          indexes,
+          selection.isGrouped() ? inGroups(set, indexes, query, selection.groupedBy()) : query,
+          selection.columns());
     } catch (WiderowException refusal) {
       throw set.explain(query, refusal);
     }
   }
 
-  private static Plan choose(IndexSet set, Query query, Set<Column> wanted) {
-    ResolvedQuery resolved = ResolvedQuery.of(set, query);
+  /** The query in an order that keeps groups together, with the directions that an index has. */
+  private static Query inGroups(
+      IndexSet set, List<BoundIndex> indexes, Query query, List<Field> groupedBy) {
+    for (BoundIndex index : indexes) {
+      boolean flips = isDescendingIn(index, groupedBy.get(0));
+      Query ordered =
+          query.orderBy(
+              groupedBy.stream()
+                  .map(
+                      field ->
+                          isDescendingIn(index, field) == flips
+                              ? field.part()
+                              : field.part().descending())
+                  .toArray(Expression[]::new));
+      ResolvedQuery resolved = ResolvedQuery.of(set, indexes, ordered);
+      if (index.state() == IndexState.READY
+          && serves(usable(resolved, query), resolved.terms(), resolved.order())) {
+        return ordered;
+      }
+    }
+    return query.orderBy(groupedBy.stream().map(Field::part).toArray(Expression[]::new));
+  }
+
+  private static boolean isDescendingIn(BoundIndex index, Field field) {
+    return index.fields().stream()
+        .anyMatch(part -> part.readsSameAs(field) && part.part().isDescending());
+  }
+
+  private static List<BoundIndex> usable(ResolvedQuery resolved, Query query) {
+    return query.index() == null
+        ? resolved.usable()
+        : resolved.usable().stream().filter(index -> index.name().equals(query.index())).toList();
+  }
+
+  private static Plan choose(
+      IndexSet set, List<BoundIndex> indexes, Query query, Set<Column> wanted) {
+    ResolvedQuery resolved = ResolvedQuery.of(set, indexes, query);
     List<Filter> terms = resolved.terms();
     List<Field> order = resolved.order();
     String named = query.index();
-    List<BoundIndex> usable =
-        named == null
-            ? resolved.usable()
-            : resolved.usable().stream().filter(index -> index.name().equals(named)).toList();
+    List<BoundIndex> usable = usable(resolved, query);
     List<BoundIndex> ready =
         usable.stream().filter(index -> index.state() == IndexState.READY).toList();
     Planner planner = new Planner(ready, wanted);
@@ -58,7 +101,7 @@ public final class Planner {
           set.shape(),
           branches,
           planner.intersections(branches, terms, !order.isEmpty()),
-          !order.isEmpty(),
+          order,
           query.isReversed(),
           wanted);
     }
@@ -66,7 +109,9 @@ public final class Planner {
     if (later != null) {
       throw Refusals.notReady(set, later);
     }
-    throw named == null ? Refusals.noIndex(set, terms, order) : Refusals.cannotServe(set, named);
+    throw named == null
+        ? Refusals.noIndex(set, terms, order)
+        : Refusals.cannotServe(set, indexes, named);
   }
 
   static boolean serves(List<BoundIndex> indexes, List<Filter> terms, List<Field> order) {
@@ -131,11 +176,21 @@ public final class Planner {
     AccessPath best = null;
     for (BoundIndex index : indexes) {
       AccessPath access = AccessPath.of(index, terms, sort);
-      if (access != null && (best == null || rank(access) > rank(best))) {
+      if (access != null && (best == null || beats(access, best))) {
         best = access;
       }
     }
     return best;
+  }
+
+  /**
+   * The table, which is tried last, wins a tie. An index that fixes the partition key as well is
+   * the exception: it was declared to give that partition another order.
+   */
+  private boolean beats(AccessPath access, AccessPath best) {
+    return access.index().isTable()
+        ? access.selectivity() >= best.selectivity() + (best.fixesPartitionKey() ? 1 : 0)
+        : rank(access) > rank(best);
   }
 
   private int rank(AccessPath access) {
@@ -153,6 +208,7 @@ public final class Planner {
     if (branches.size() > 1
         || !chosen.isOneValue()
         || chosen.index().definition().isUnique()
+        || chosen.index().isTable()
         || (ordered && chosen.orderStart() < chosen.fixed().size())) {
       return intersections;
     }
@@ -165,6 +221,7 @@ public final class Planner {
               access ->
                   access != null
                       && access.isOneValue()
+                      && !access.index().isTable()
                       && !chosen.fixed().contains(term)
                       && access.fixed().stream().anyMatch(term::equals))
           .limit(intersections.size() < MAX_INTERSECTIONS ? 1 : 0)

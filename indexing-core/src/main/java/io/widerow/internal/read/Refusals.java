@@ -55,8 +55,8 @@ final class Refusals {
                 : " has been dropped or replaced"));
   }
 
-  static NoIndexException cannotServe(IndexSet set, String named) {
-    List<String> names = set.all().stream().map(BoundIndex::name).distinct().toList();
+  static NoIndexException cannotServe(IndexSet set, List<BoundIndex> indexes, String named) {
+    List<String> names = indexes.stream().map(BoundIndex::name).distinct().toList();
     return new NoIndexException(
         names.contains(named)
             ? "Index %s of %s cannot serve this query, which must fix its partitionBy() parts, rule out a null first part, imply its condition, and compare and sort as it does"

@@ -26,21 +26,17 @@ import org.jspecify.annotations.Nullable;
  * @param usable the indexes that give it this meaning, whatever their state
  */
 record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usable) {
-  static ResolvedQuery of(IndexSet set, Query query) {
-    ResolvedQuery latest = asOf(set, query, set.all());
-    if (!latest.usesFoldedText(set.all())) {
+  static ResolvedQuery of(IndexSet set, List<BoundIndex> all, Query query) {
+    ResolvedQuery latest = asOf(set, query, all);
+    if (!latest.usesFoldedText(all)) {
       return latest;
     }
     long[] generations =
-        set.all().stream()
-            .mapToLong(index -> index.origin().generation())
-            .sorted()
-            .distinct()
-            .toArray();
+        all.stream().mapToLong(index -> index.origin().generation()).sorted().distinct().toArray();
     for (int i = 0; i < generations.length - 1; i++) {
       long newest = generations[i];
       List<BoundIndex> older =
-          set.all().stream()
+          all.stream()
               .filter(
                   index ->
                       index.origin().generation() <= newest && index.state() != IndexState.DROPPING)
@@ -52,7 +48,7 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
         return new ResolvedQuery(
             then.terms,
             then.order,
-            set.all().stream()
+            all.stream()
                 .filter(index -> older.contains(index) || then.sortsAlike(index, served))
                 .toList());
       }

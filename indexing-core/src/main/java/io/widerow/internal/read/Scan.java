@@ -3,6 +3,7 @@ package io.widerow.internal.read;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
@@ -34,54 +35,77 @@ public final class Scan {
   private final Cursors cursors;
   private final Cursors.Start start;
   private final PlanExecution execution;
+  private final @Nullable Grouper grouper;
   private Iterator<Checker.Verdict> verdicts = Collections.emptyIterator();
   private @Nullable Bytes firstPosition;
   private @Nullable Bytes position;
   private @Nullable Bytes beforeLastResult;
   private long discarded;
   private long resultBytes;
+  private long rowsTaken;
 
-  Scan(Finder finder, Cursors cursors, Cursors.Start start) {
+  Scan(Finder finder, Cursors cursors, Cursors.Start start, Selection selection) {
+    this(
+        finder,
+        cursors,
+        start,
+        PlanExecution.of(
+            finder,
+            cursors.plan(),
+            cursors.plan().isReversed() != start.goesBack(),
+            start.position()),
+        selection.isGrouped() ? new Grouper(selection, cursors.plan()) : null);
+  }
+
+  private Scan(
+      Finder finder,
+      Cursors cursors,
+      Cursors.Start start,
+      PlanExecution execution,
+      @Nullable Grouper grouper) {
+    this.execution = execution;
+    this.grouper = grouper;
     this.finder = finder;
     this.cursors = cursors;
     this.start = start;
     plan = cursors.plan();
     position = start.position();
-    execution = PlanExecution.of(finder, plan, plan.isReversed() != start.goesBack(), position);
   }
 
   /**
-   * The next {@code count} results; fewer at the end, or once {@code budget} rows are discarded.
+   * The next {@code count} entities; fewer at the end, or once {@code budget} rows are discarded.
    */
   public CompletableFuture<List<Cells>> next(int count, long budget) {
-    return next(count, budget, Long.MAX_VALUE, true);
+    return next(count, budget, Long.MAX_VALUE, true)
+        .thenApply(results -> Lists.transform(results, Result::cells));
   }
 
   /**
    * The next results of a query that has given {@code given} of at most {@code limit}. A batch ends
    * once it holds {@link Store#READ_BYTES}. With {@code lazily} the batches start small.
    */
-  public CompletableFuture<List<Cells>> nextBatch(long given, long limit, boolean lazily) {
+  public CompletableFuture<List<Result>> nextBatch(long given, long limit, boolean lazily) {
     long usual = given == 0 && execution.readsUnboundedValues() ? FIRST_UNBOUNDED_BATCH : BATCH;
     int count =
         (int) Longs.min(usual, lazily ? FIRST_STREAMED_BATCH + 3 * given : BATCH, limit - given);
     return next(count, Long.MAX_VALUE, Store.READ_BYTES, limit - given > count);
   }
 
-  private CompletableFuture<List<Cells>> next(
+  private CompletableFuture<List<Result>> next(
       int count, long budget, long maxBytes, boolean mayGoOn) {
-    List<Cells> results = new ArrayList<>();
+    List<Result> results = new ArrayList<>();
     discarded = 0;
     resultBytes = 0;
     return Futures.loop(
             () -> {
               while (results.size() < count && discarded < budget && verdicts.hasNext()) {
                 Checker.Verdict verdict = verdicts.next();
-                if (verdict.cells() == null) {
+                Result result = verdict.result();
+                if (result == null) {
                   discarded++;
                 } else {
-                  results.add(verdict.cells());
-                  resultBytes += verdict.bytes();
+                  results.add(result);
+                  resultBytes += result.bytes();
                   beforeLastResult = position;
                 }
                 position = verdict.position();
@@ -101,18 +125,20 @@ public final class Scan {
   }
 
   /** Looks for one result more than it gives, to tell whether a further page would have any. */
-  public CompletableFuture<Page<Cells>> page(int size, long budget) {
+  public CompletableFuture<Page<Result>> page(int size, long budget) {
     if (size < 1 || size > Page.MAX_SIZE) {
       throw new InvalidInputException(
           "A page holds from 1 to " + Page.MAX_SIZE + " results, not " + size);
     }
-    return next(size + 1, budget, Long.MAX_VALUE, false).thenApply(found -> pageOf(found, size));
+    // A cursor within a group could not carry the totals so far.
+    return next(size + 1, grouper == null ? budget : Long.MAX_VALUE, Long.MAX_VALUE, false)
+        .thenApply(found -> pageOf(found, size));
   }
 
-  private Page<Cells> pageOf(List<Cells> found, int size) {
+  private Page<Result> pageOf(List<Result> found, int size) {
     boolean goesBack = start.goesBack();
     boolean foundMore = found.size() > size;
-    List<Cells> items = foundMore ? found.subList(0, size) : found;
+    List<Result> items = foundMore ? found.subList(0, size) : found;
     String onward =
         foundMore || !isExhausted()
             ? cursors.write(new Cursors.Start(foundMore ? beforeLastResult : position, goesBack))
@@ -132,7 +158,7 @@ public final class Scan {
   }
 
   /** Hands up to {@code limit} results to {@code action} in batches, and gives their number. */
-  public CompletableFuture<Long> drain(long limit, Consumer<List<Cells>> action) {
+  public CompletableFuture<Long> drain(long limit, Consumer<List<Result>> action) {
     AtomicLong count = new AtomicLong();
     return Futures.loop(
             () ->
@@ -145,12 +171,39 @@ public final class Scan {
         .thenApply(done -> count.get());
   }
 
+  /** The number of results, up to {@code limit}. The scan must not have begun. */
+  public CompletableFuture<Long> count(long limit) {
+    if (limit != Long.MAX_VALUE || grouper != null || !plan.countsByKeys()) {
+      return drain(limit, batch -> {});
+    }
+    Merge rows = RowReader.of(finder, plan).counting(plan.sources());
+    PlanExecution counting = new PlanExecution(plan, rows, new Checker(finder, plan));
+    return new Scan(finder, cursors, start, counting, null)
+        .drain(limit, batch -> {})
+        .thenApply(
+            read -> {
+              if (rows.counted() > 0) {
+                finder
+                    .listener()
+                    .onRowsRead(
+                        plan.shape().toString(),
+                        plan.firstIndex().name(),
+                        Ints.saturatedCast(rows.counted()),
+                        0,
+                        0);
+              }
+              return read + rows.counted();
+            });
+  }
+
   private CompletableFuture<Boolean> readMore(int found, int missing, boolean mayGoOn) {
     Checker checker = execution.checker();
     return (checker.hasMore() ? checker.checkMore() : readAndCheck(found, missing, mayGoOn))
         .thenApply(
             checked -> {
-              verdicts = checked.iterator();
+              verdicts =
+                  (grouper == null ? checked : grouper.group(checked, execution.isExhausted()))
+                      .iterator();
               return true;
             });
   }
@@ -160,6 +213,9 @@ public final class Scan {
     long expectedDiscards = missing * discarded / (found + 1);
     // Growth is limited, because the discards so far may have been one run of stale rows.
     long size = missing + Math.min(MAX_GROWTH * discarded, expectedDiscards);
+    // The number of groups that are wanted says little about the number of their rows.
+    size = grouper == null ? size : Math.max(size, FIRST_STREAMED_BATCH + 3 * rowsTaken);
+    rowsTaken += Math.min(BATCH, size);
     return execution
         .rows()
         .take((int) Math.min(BATCH, size), mayGoOn)

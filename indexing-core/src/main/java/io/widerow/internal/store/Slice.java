@@ -14,7 +14,13 @@ public record Slice(
     /** Whether it is confirmed, so {@link IndexRow#confirmed} may be empty. */
     CONFIRMATIONS,
     /** The covered values. */
-    VALUES
+    VALUES,
+    /**
+     * No rows but one that stands for a first part of the range, which is read forwards. Its key is
+     * where that part ends, and its version is the number of rows there. It is confirmed if they
+     * all are, and could be counted in time.
+     */
+    COUNT
   }
 
   /** A slice with the covered values. */

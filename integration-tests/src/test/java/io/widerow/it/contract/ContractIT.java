@@ -114,8 +114,11 @@ class ContractIT {
   /** As far as it does not depend on which of an entity's several keys was met first. */
   private Comparator<Map<String, Object>> orderOf(RandomQuery query, Explanation plan) {
     indexesUsed.addAll(plan.indexes());
+    indexesUsed.remove("primary_key");
     List<Subject> order = new ArrayList<>(query.order());
-    if (order.isEmpty() && !query.isUnion()) {
+    if (order.isEmpty() && !query.isUnion() && plan.indexes().contains("primary_key")) {
+      order.addAll(fixture.primaryKey());
+    } else if (order.isEmpty() && !query.isUnion()) {
       order.addAll(
           Iterables.find(
                   fixture.targets(), target -> target.index().name().equals(plan.indexes().get(0)))

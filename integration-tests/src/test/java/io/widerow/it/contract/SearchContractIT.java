@@ -1,5 +1,14 @@
 package io.widerow.it.contract;
 
+import io.widerow.query.Group;
+import io.widerow.query.Totals;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.Objects;
+import com.google.common.collect.Iterables;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.point;
 import static io.widerow.index.KeyPart.substrings;
@@ -44,7 +53,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Searches of text and places against a plain scan. The data is random, or else the file that
+ * Searches of text and places, and totals, against a plain scan. The data is random, or else the file that
  * {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes every Nth place.
  */
 class SearchContractIT {
@@ -261,6 +270,73 @@ class SearchContractIT {
           sharesCountry(some)
               .and(place -> place.population() != null && !left.contains(place.population())));
     }
+  }
+
+  @Test
+  void totalsAreThoseOfAScan() {
+    for (int i = 0; i < QUERIES; i++) {
+      Place some = some(place -> place.population() != null);
+      Condition condition = inCountryOf(some);
+      Predicate<Place> test = sharesCountry(some);
+      if (i % 3 == 1) {
+        condition = condition.and(where("population").isNot(some.population()));
+        test = test.and(place -> place.population() != null && !place.population().equals(some.population()));
+      } else if (i % 3 == 2) {
+        condition = condition.and(where("lon").atLeast(0));
+        test = test.and(place -> place.lon() != null && place.lon() >= 0);
+      }
+      Find<Place> find = table.find(condition).using("by_population");
+      List<Place> expected = places.stream().filter(test).toList();
+      matches += expected.size();
+
+      assertThat(find.count()).isEqualTo(expected.size());
+      assertThat(find.totals("population")).isEqualTo(totals(expected, Place::population));
+      assertThat(find.totals("lat")).isEqualTo(totals(expected, Place::lat));
+    }
+  }
+
+  @Test
+  void groupsAreThoseOfAScanInEveryWayOfReadingThem() {
+    List<String> countries =
+        Stream.generate(() -> some(place -> true).country()).limit(5).distinct().sorted().toList();
+    Find<Place> find = table.find(where("country").in(countries));
+    List<Group> byCountry = new ArrayList<>();
+    List<Group> byPopulation = new ArrayList<>();
+    for (String country : countries) {
+      List<Place> members = places.stream().filter(place -> place.country().equals(country)).toList();
+      matches += members.size();
+      byCountry.add(new Group(List.of(country), totals(members, Place::population)));
+      Map<Long, List<Place>> sized = new TreeMap<>(Comparator.nullsLast(Comparator.<Long>reverseOrder()));
+      members.forEach(place -> sized.computeIfAbsent(place.population(), key -> new ArrayList<>()).add(place));
+      sized.forEach(
+          (population, alike) ->
+              byPopulation.add(new Group(Arrays.asList(country, population), totals(alike, Place::lat))));
+    }
+
+    checkGroups(find.groupBy("country").totals("population"), byCountry);
+    checkGroups(find.groupBy("country", "population").totals("lat"), byPopulation);
+    assertThat(find.groupBy("country").counts().map(Group::count).list())
+        .isEqualTo(Lists.transform(byCountry, Group::count));
+  }
+
+  private static void checkGroups(Find<Group> find, List<Group> expected) {
+    int size = 1 + expected.size() / 4;
+    assertThat(find.list()).isEqualTo(expected);
+    assertThat(find.count()).isEqualTo(expected.size());
+    assertThat(Pages.all(find, size)).isEqualTo(expected);
+    assertThat(Pages.allGoingBack(find, size)).isEqualTo(expected);
+    assertThat(find.reversed().limit(size).stream()).isEqualTo(Lists.reverse(expected).subList(0, size));
+  }
+
+  private static <N extends Number & Comparable<N>> Totals totals(
+      List<Place> members, Function<Place, N> column) {
+    List<N> values = members.stream().map(column).filter(Objects::nonNull).sorted().toList();
+    return new Totals(
+        members.size(),
+        values.size(),
+        values.stream().map(value -> new BigDecimal(value.toString())).reduce(BigDecimal.ZERO, BigDecimal::add),
+        Iterables.getFirst(values, null),
+        Iterables.getLast(values, null));
   }
 
   @CanIgnoreReturnValue
