@@ -157,7 +157,22 @@ public final class Widerow {
    *     shards
    */
   public IndexedCollections collections(String keyspace, String table, int shards) {
-    return new IndexedCollections(session, options, timestamps, keyspace, table, shards);
+    return new IndexedCollections(session, options, timestamps, keyspace, table, shards, false);
+  }
+
+  /**
+   * As {@link #collections(String, String, int)}, but each index row holds a copy of its item, so a
+   * search reads no item. In return, any write of an item rewrites all of its index rows.
+   *
+   * @param keyspace the exact name of an existing keyspace
+   * @param table the exact name of the table
+   * @param shards 1, or more for containers of over a million items
+   * @return the open table, to be shared and closed
+   * @throws io.widerow.error.SchemaException also if the table was created without covering, or
+   *     with another number of shards
+   */
+  public IndexedCollections coveringCollections(String keyspace, String table, int shards) {
+    return new IndexedCollections(session, options, timestamps, keyspace, table, shards, true);
   }
 
   private Supplier<TableOpener> opener(String keyspace, String table) {

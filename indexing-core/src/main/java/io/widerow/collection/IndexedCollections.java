@@ -46,6 +46,7 @@ public final class IndexedCollections implements AutoCloseable {
    * @param keyspace the keyspace
    * @param table the table of items
    * @param shards how many partitions each container's index rows are spread over
+   * @param covering whether each index row holds a copy of its item
    */
   public IndexedCollections(
       CqlSession session,
@@ -53,8 +54,9 @@ public final class IndexedCollections implements AutoCloseable {
       LongSupplier timestamps,
       String keyspace,
       String table,
-      int shards) {
-    this(ItemTable.open(session, options, timestamps, keyspace, table, shards));
+      int shards,
+      boolean covering) {
+    this(ItemTable.open(session, options, timestamps, keyspace, table, shards, covering));
   }
 
   private IndexedCollections(ItemTable items) {

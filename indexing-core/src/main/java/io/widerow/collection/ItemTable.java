@@ -1,12 +1,14 @@
 package io.widerow.collection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.widerow.config.Options;
 import io.widerow.error.InvalidInputException;
@@ -24,12 +26,14 @@ import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.Column;
+import io.widerow.internal.entity.Decoders;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.Mapping;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.Documents;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Lanes;
+import io.widerow.internal.key.Serialized;
 import io.widerow.query.Condition;
 import io.widerow.query.Expression;
 import io.widerow.query.Find;
@@ -38,12 +42,13 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Items as entities of the engine: their columns, their two indexes, and the changes to them. */
 final class ItemTable {
@@ -53,8 +58,6 @@ final class ItemTable {
   // Leaves room in a row's key for the container and the id.
   private static final int MAX_LEAF_BYTES = 60_000;
 
-  private record Contents(String id, Map<String, String> properties) {}
-
   private record Membership(Set<Container> containers) {}
 
   private final Engine engine;
@@ -63,7 +66,7 @@ final class ItemTable {
   private final Column properties;
   private final Column containers;
   private final Field leaves;
-  private final Mapping<Contents> contents;
+  private final Set<Column> contents;
   private final Mapping<Membership> membership;
 
   private ItemTable(Engine engine, WriteSettings settings) {
@@ -73,7 +76,7 @@ final class ItemTable {
     properties = shape.column(PROPERTIES);
     containers = shape.column(CONTAINERS);
     leaves = new Field(shape, KeyPart.properties(PROPERTIES));
-    contents = Mapping.of(shape, Contents.class);
+    contents = ImmutableSet.of(shape.primaryKey().get(0), properties);
     membership = Mapping.of(shape, Membership.class);
   }
 
@@ -84,8 +87,9 @@ final class ItemTable {
       LongSupplier timestamps,
       String keyspace,
       String table,
-      int shards) {
-    List<Index> indexes = indexes(shards);
+      int shards,
+      boolean covering) {
+    List<Index> indexes = indexes(shards, covering);
     new Ddl(session, Environment.system(options.clock()), keyspace, options.createsTables())
         .ensure(
             List.of(new HelperTable(table, HelperTable.Kind.ITEMS)),
@@ -99,16 +103,14 @@ final class ItemTable {
     return new ItemTable(engine, settings.withTtl(ttl));
   }
 
-  private static List<Index> indexes(int shards) {
+  private static List<Index> indexes(int shards, boolean covering) {
     KeyPart container = KeyPart.elements(CONTAINERS);
     Layout layout = Layout.byValue().sharded(shards);
-    return List.of(
-        Index.named("members").partitionBy(container).layout(layout).build(),
-        Index.named("properties")
-            .partitionBy(container)
-            .on(KeyPart.properties(PROPERTIES))
-            .layout(layout)
-            .build());
+    return Stream.of(
+            Index.named("members").partitionBy(container),
+            Index.named("properties").partitionBy(container).on(KeyPart.properties(PROPERTIES)))
+        .map(index -> (covering ? index.coveringAll() : index).layout(layout).build())
+        .toList();
   }
 
   static void checkName(String what, String name) {
@@ -159,7 +161,7 @@ final class ItemTable {
   }
 
   CompletableFuture<Optional<Item>> get(String id) {
-    return Futures.call(() -> engine.get(key(id), contents.columns()))
+    return Futures.call(() -> engine.get(key(id), contents))
         .thenApply(state -> state.exists() ? Optional.of(item(state.cells())) : Optional.empty());
   }
 
@@ -170,18 +172,20 @@ final class ItemTable {
 
   Find<Item> find(Container container, Condition condition) {
     return PreparedFind.of(
-        engine,
-        query -> within(container, query),
-        contents.columns(),
-        this::item,
-        Query.of(condition));
+        engine, query -> within(container, query), contents, this::item, Query.of(condition));
   }
 
   private Item item(Cells cells) {
-    Contents stored = contents.read(cells);
     ObjectNode document = JsonNodeFactory.instance.objectNode();
-    stored.properties().forEach((name, json) -> document.set(name, Documents.read(json)));
-    return new Item(stored.id(), document);
+    List<@Nullable ByteBuffer> entries = Serialized.split(properties.type(), cells.get(properties));
+    for (int i = 0; i < entries.size(); i += 2) {
+      document.set(text(entries.get(i)), Documents.read(text(entries.get(i + 1))));
+    }
+    return new Item(text(cells.get(shape.primaryKey().get(0))), document);
+  }
+
+  private static String text(@Nullable ByteBuffer value) {
+    return requireNonNull(Decoders.text(value));
   }
 
   private static Query within(Container container, Query query) {

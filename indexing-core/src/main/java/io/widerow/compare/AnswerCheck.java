@@ -46,8 +46,11 @@ final class AnswerCheck<T> {
    *
    * @throws WrongAnswerException if one is wrong
    */
-  List<IndexStrategy.PreparedQuery<T>> verified(IndexStrategy<T> strategy) {
-    List<IndexStrategy.PreparedQuery<T>> queries =
+  List<? extends IndexStrategy.PreparedQuery<?>> verified(IndexStrategy<T> strategy) {
+    if (variants.get(0).limit() == Search.COUNT) {
+      return verifiedCounts(strategy);
+    }
+    List<IndexStrategy.PreparedQuery<List<T>>> queries =
         variants.stream().map(strategy::prepare).toList();
     for (int i = 0; i < expected.size(); i++) {
       judge(variants.get(i), expected.get(i), answerOf(queries.get(i)));
@@ -55,8 +58,21 @@ final class AnswerCheck<T> {
     return queries;
   }
 
+  private List<IndexStrategy.PreparedQuery<Long>> verifiedCounts(IndexStrategy<T> strategy) {
+    List<IndexStrategy.PreparedQuery<Long>> counts =
+        variants.stream().map(strategy::prepareCount).toList();
+    for (int i = 0; i < expected.size(); i++) {
+      long count = answerOf(counts.get(i));
+      if (count != expected.get(i).size()) {
+        throw new WrongAnswerException(
+            "a count of " + count + " instead of " + expected.get(i).size());
+      }
+    }
+    return counts;
+  }
+
   /** A native index refuses reads for a moment after it is created. */
-  private List<T> answerOf(IndexStrategy.PreparedQuery<T> query) {
+  private static <A> A answerOf(IndexStrategy.PreparedQuery<A> query) {
     for (int attempt = 1; ; attempt++) {
       try {
         return Futures.await(query.answer());

@@ -142,6 +142,20 @@ public final class Comparison {
   }
 
   /** A plain column is named as such, so that its index decides whether case matters. */
+  /**
+   * Adds a query that asks only for the number of its matches.
+   *
+   * @param name what the report calls it
+   * @param variants the query with several sets of values, which are asked in turn; at least one
+   * @return this comparison
+   */
+  public Comparison count(String name, List<Query> variants) {
+    checkArgument(!variants.isEmpty(), "Query %s has no variant", name);
+    List<Query> copy = List.copyOf(variants);
+    questions.add(new Question(name, Search.COUNT, sample -> copy));
+    return this;
+  }
+
   private static Condition equalTo(KeyPart part, Object value) {
     if (value instanceof S2LatLng place) {
       return where(part).within(place.latDegrees(), place.lngDegrees(), LOOKED_UP_METRES);

@@ -130,7 +130,7 @@ final class ComparisonRun {
     return trial(
         name,
         strategy -> {
-          List<IndexStrategy.PreparedQuery<Map<String, Object>>> queries = check.verified(strategy);
+          List<? extends IndexStrategy.PreparedQuery<?>> queries = check.verified(strategy);
           return new Entry(IndexStrategy.PreparedQuery.inTurn(queries), queries.get(0).note());
         });
   }

@@ -39,7 +39,12 @@ final class HandKeptStrategy<T> extends IndexStrategy<T> {
   }
 
   @Override
-  PreparedQuery<T> prepare(Search search) {
+  Select selectFor(Search search) {
+    return KeyedTable.best(List.copyOf(lookups.keySet()), search).select(schema, search);
+  }
+
+  @Override
+  PreparedQuery<List<T>> prepare(Search search) {
     KeyedTable lookup = KeyedTable.best(List.copyOf(lookups.keySet()), search);
     return prepared(
         lookup.select(schema, search),

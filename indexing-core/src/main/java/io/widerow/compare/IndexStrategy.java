@@ -36,9 +36,13 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
   private static final int UNWARNED_PARTITIONS = 10;
   private static final int UNWARNED_BYTES = 2500;
 
-  /** A prepared query. Binding or planning, and mapping the rows, happen on each call. */
-  record PreparedQuery<T>(Supplier<CompletionStage<List<T>>> answer, String note) {
-    static <T> LongFunction<CompletionStage<?>> inTurn(List<PreparedQuery<T>> queries) {
+  /**
+   * A prepared query. Binding or planning, and mapping the rows, happen on each call.
+   *
+   * @param <A> a list of entities, or their number
+   */
+  record PreparedQuery<A>(Supplier<CompletionStage<A>> answer, String note) {
+    static LongFunction<CompletionStage<?>> inTurn(List<? extends PreparedQuery<?>> queries) {
       return turn -> queries.get((int) (turn % queries.size())).answer().get();
     }
   }
@@ -95,7 +99,30 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
   /**
    * Throws {@link UnsupportedByContenderException}, or the server's refusal, if it cannot answer.
    */
-  abstract PreparedQuery<T> prepare(Search search);
+  PreparedQuery<List<T>> prepare(Search search) {
+    return prepared(selectFor(search), search, this::entities);
+  }
+
+  /** The same for the number of matches. */
+  PreparedQuery<Long> prepareCount(Search search) {
+    Select select = selectFor(search);
+    if (!select.isExact()) {
+      PreparedQuery<List<T>> all = prepare(search);
+      return new PreparedQuery<>(
+          () -> all.answer().get().thenApply(rows -> (long) rows.size()), all.note());
+    }
+    PreparedStatement statement = select(select.countCql());
+    Object[] values = select.values();
+    return new PreparedQuery<>(
+        () ->
+            cql.rows(statement.bind(values), row -> row.getLong(0)).thenApply(rows -> rows.get(0)),
+        "");
+  }
+
+  /** The CQL of a search, for a contender that is asked in CQL. */
+  Select selectFor(Search search) {
+    throw new UnsupportedByContenderException("it is not asked in CQL");
+  }
 
   /**
    * Writes a whole entity.
@@ -213,7 +240,7 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
    * If the server cannot give the order or the exact matches, every match is fetched and the client
    * keeps the best.
    */
-  final PreparedQuery<T> prepared(
+  final PreparedQuery<List<T>> prepared(
       Select select, Search search, Function<BoundStatement, CompletionStage<List<T>>> fetch) {
     boolean sorts = !search.order().isEmpty() && !select.isOrdered();
     boolean needsClient = sorts || !select.isExact();
@@ -232,7 +259,8 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
                     rows ->
                         rows.stream()
                             .filter(row -> select.isExact() || search.matches(model.cells(row)))
-                            .collect(Comparators.least(search.limit(), order))),
+                            .collect(
+                                Comparators.least(Math.min(search.limit(), rows.size()), order))),
         sorts ? "sorted by the client" : "filtered by the client");
   }
 

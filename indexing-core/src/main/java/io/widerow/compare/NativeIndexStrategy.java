@@ -100,7 +100,7 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
   }
 
   @Override
-  PreparedQuery<T> prepare(Search search) {
+  Select selectFor(Search search) {
     Select select = new Select(schema.selection(), qualified);
     for (Term term : search.conjunction()) {
       if (isLike(term) && serves(term)) {
@@ -121,7 +121,7 @@ final class NativeIndexStrategy<T> extends IndexStrategy<T> {
                     default -> "single values";
                   });
     }
-    return prepared(select, search, this::entities);
+    return select;
   }
 
   private static boolean isLike(Term term) {

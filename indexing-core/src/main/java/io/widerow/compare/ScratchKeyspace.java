@@ -110,8 +110,12 @@ public final class ScratchKeyspace implements AutoCloseable {
   }
 
   Schema schema() {
+    return schemaOf(TEMPLATE);
+  }
+
+  Schema schemaOf(String table) {
     return new Schema(
-        Shapes.find(session, keyspace, TEMPLATE), session.getContext().getCodecRegistry());
+        Shapes.find(session, keyspace, table), session.getContext().getCodecRegistry());
   }
 
   /**

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A query with its limit, in the form from which each contender makes its own. */
 final class Search {
+  /** The limit of a search that asks only for the number of its matches. */
+  static final int COUNT = Integer.MAX_VALUE;
+
   private final Schema schema;
   private final List<Index> indexes;
   private final Query query;

@@ -18,7 +18,8 @@ final class Select {
   /** Sorts after every text that people write. */
   private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
-  private final String from;
+  private final String selection;
+  private final String table;
   private final List<String> relations = new ArrayList<>();
   private final List<Object> values = new ArrayList<>();
   private String order = "";
@@ -26,7 +27,8 @@ final class Select {
   private boolean isExact = true;
 
   Select(String selection, String table) {
-    from = "SELECT " + selection + " FROM " + table;
+    this.selection = selection;
+    this.table = table;
   }
 
   /** Restricts a column that holds the subject's values themselves. */
@@ -150,10 +152,20 @@ final class Select {
 
   /** ALLOW FILTERING costs nothing where it is not needed. */
   String cql(OptionalInt limit) {
-    return from
+    return cql(selection, order + (limit.isPresent() ? " LIMIT " + limit.getAsInt() : ""));
+  }
+
+  String countCql() {
+    return cql("count(*)", "");
+  }
+
+  private String cql(String columns, String tail) {
+    return "SELECT "
+        + columns
+        + " FROM "
+        + table
         + (relations.isEmpty() ? "" : " WHERE " + String.join(" AND ", relations))
-        + order
-        + (limit.isPresent() ? " LIMIT " + limit.getAsInt() : "")
+        + tail
         + " ALLOW FILTERING";
   }
 

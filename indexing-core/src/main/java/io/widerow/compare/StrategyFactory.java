@@ -25,8 +25,26 @@ public final class StrategyFactory<T> {
    * @param indexes Widerow's indexes; each other contender gets the nearest thing that it can have
    */
   public StrategyFactory(ScratchKeyspace scratch, RowModel<T> model, List<Index> indexes) {
+    this(scratch, scratch.schema(), model, indexes);
+  }
+
+  /**
+   * Makes a factory for other columns than those that the keyspace was given.
+   *
+   * @param scratch the keyspace
+   * @param template a table in it, whose columns each contender's table gets
+   * @param model how rows become entities
+   * @param indexes Widerow's indexes; each other contender gets the nearest thing that it can have
+   */
+  public StrategyFactory(
+      ScratchKeyspace scratch, String template, RowModel<T> model, List<Index> indexes) {
+    this(scratch, scratch.schemaOf(template), model, indexes);
+  }
+
+  private StrategyFactory(
+      ScratchKeyspace scratch, Schema schema, RowModel<T> model, List<Index> indexes) {
     this.scratch = scratch;
-    this.schema = scratch.schema();
+    this.schema = schema;
     this.model = model;
     this.indexes = List.copyOf(indexes);
   }
@@ -70,6 +88,19 @@ public final class StrategyFactory<T> {
       IndexStrategy<T> strategy, List<T> rows, List<Query> variants, int limit) {
     return IndexStrategy.PreparedQuery.inTurn(
         check(rows, searches(variants, limit)).verified(strategy));
+  }
+
+  /**
+   * Does {@link #verifiedQueries} for the number of each variant's matches.
+   *
+   * @param strategy who answers
+   * @param rows the entities that the strategy was loaded with
+   * @param variants the query, with several sets of values
+   * @return an operation for a {@link Workload}, which counts the variants in turn
+   */
+  public LongFunction<CompletionStage<?>> verifiedCounts(
+      IndexStrategy<T> strategy, List<T> rows, List<Query> variants) {
+    return verifiedQueries(strategy, rows, variants, Search.COUNT);
   }
 
   List<Search> searches(List<Query> variants, int limit) {

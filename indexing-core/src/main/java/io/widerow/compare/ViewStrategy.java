@@ -60,7 +60,7 @@ final class ViewStrategy<T> extends IndexStrategy<T> {
   }
 
   @Override
-  PreparedQuery<T> prepare(Search search) {
-    return prepared(KeyedTable.best(views, search).select(schema, search), search, this::entities);
+  Select selectFor(Search search) {
+    return KeyedTable.best(views, search).select(schema, search);
   }
 }

@@ -22,9 +22,14 @@ final class WiderowStrategy<T> extends IndexStrategy<T> {
   }
 
   @Override
-  PreparedQuery<T> prepare(Search search) {
+  PreparedQuery<List<T>> prepare(Search search) {
     return new PreparedQuery<>(
         () -> indexed.find(search.query()).limit(search.limit()).listAsync(), "");
+  }
+
+  @Override
+  PreparedQuery<Long> prepareCount(Search search) {
+    return new PreparedQuery<>(() -> indexed.find(search.query()).countAsync(), "");
   }
 
   @Override

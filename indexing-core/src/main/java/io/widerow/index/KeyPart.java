@@ -194,6 +194,18 @@ public record KeyPart(
   }
 
   /**
+   * Reads the form that the command line takes, such as {@code email:ignore-case}.
+   *
+   * @param text a path, and after colons any of desc, ignore-case, ignore-accents, elements, keys,
+   *     entries, words, substrings, properties and point=LONGITUDE
+   * @return the part
+   * @throws IllegalArgumentException if the path is empty or a modifier is unknown
+   */
+  public static KeyPart parse(String text) {
+    return KeyPartText.parse(text);
+  }
+
+  /**
    * Ignores case, by Unicode's simple case folding, and whether accents are composed. Different
    * letters stay different.
    *

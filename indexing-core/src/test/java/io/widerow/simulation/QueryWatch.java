@@ -46,7 +46,7 @@ final class QueryWatch {
                     .thenCompose(scan -> scan.page(size, Long.MAX_VALUE))
                     .thenApply(
                         page -> {
-                          results.addAll(page.items());
+                          page.items().forEach(result -> results.add(result.cells()));
                           cursor = page.cursor();
                           return page.hasMore();
                         }))

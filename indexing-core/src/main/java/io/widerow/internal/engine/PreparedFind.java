@@ -56,7 +56,7 @@ public record PreparedFind<T>(
     Function<Result, T> reader,
     boolean mayBlock,
     Query query,
-    long most)
+    long maxResults)
     implements Find<T> {
   public static <T> Find<T> of(QuerySource source, Mapping<T> mapping, Query query) {
     return new PreparedFind<>(
@@ -89,19 +89,19 @@ public record PreparedFind<T>(
   public Find<T> orderBy(Expression... parts) {
     checkUngrouped("orderBy");
     return new PreparedFind<>(
-        source, translation, selection, reader, mayBlock, query.orderBy(parts), most);
+        source, translation, selection, reader, mayBlock, query.orderBy(parts), maxResults);
   }
 
   @Override
   public Find<T> reversed() {
     return new PreparedFind<>(
-        source, translation, selection, reader, mayBlock, query.reversed(), most);
+        source, translation, selection, reader, mayBlock, query.reversed(), maxResults);
   }
 
   @Override
   public Find<T> using(String index) {
     return new PreparedFind<>(
-        source, translation, selection, reader, mayBlock, query.using(index), most);
+        source, translation, selection, reader, mayBlock, query.using(index), maxResults);
   }
 
   @Override
@@ -131,13 +131,13 @@ public record PreparedFind<T>(
         result -> mapping.read(result.cells()),
         false,
         query,
-        most);
+        maxResults);
   }
 
   @Override
   public <R> Find<R> map(Function<? super T, ? extends R> mapper) {
     return new PreparedFind<>(
-        source, translation, selection, reader.andThen(mapper), true, query, most);
+        source, translation, selection, reader.andThen(mapper), true, query, maxResults);
   }
 
   @Override
@@ -168,12 +168,14 @@ public record PreparedFind<T>(
 
   @Override
   public Optional<T> first() {
-    return limit(Math.min(most, 1)).list().stream().findFirst();
+    return limit(Math.min(maxResults, 1)).list().stream().findFirst();
   }
 
   @Override
   public CompletionStage<Optional<T>> firstAsync() {
-    return limit(Math.min(most, 1)).listAsync().thenApply(results -> results.stream().findFirst());
+    return limit(Math.min(maxResults, 1))
+        .listAsync()
+        .thenApply(results -> results.stream().findFirst());
   }
 
   @Override
@@ -185,7 +187,7 @@ public record PreparedFind<T>(
   public CompletionStage<Long> countAsync() {
     Selection needed = selection.isGrouped() ? selection : Selection.of(Set.of());
     return source.query(
-        finder -> start(finder, needed, null).thenCompose(scan -> scan.count(most)));
+        finder -> start(finder, needed, null).thenCompose(scan -> scan.count(maxResults)));
   }
 
   @Override
@@ -211,7 +213,7 @@ public record PreparedFind<T>(
   public Grouping groupBy(String... paths) {
     checkUngrouped("groupBy");
     List<Field> fields = Stream.of(paths).map(this::field).toList();
-    if (fields.isEmpty() || !query.order().isEmpty() || most != Long.MAX_VALUE) {
+    if (fields.isEmpty() || !query.order().isEmpty() || maxResults != Long.MAX_VALUE) {
       throw new InvalidInputException(
           "groupBy() needs at least one column, and sets the order itself; put limit() after it");
     } else if (fields.get(0).isDocument()) {
@@ -243,7 +245,7 @@ public record PreparedFind<T>(
         result -> requireNonNull(result.group()),
         false,
         query,
-        most);
+        maxResults);
   }
 
   /** A path of the caller's means what it would in an order. */
@@ -280,7 +282,7 @@ public record PreparedFind<T>(
   private CompletableFuture<Page<Result>> resultPage(int size, @Nullable String cursor) {
     return source.query(
         finder -> {
-          if (most != Long.MAX_VALUE) {
+          if (maxResults != Long.MAX_VALUE) {
             throw new InvalidInputException(
                 "A query with a limit cannot be paged; the page size is the limit");
           }
@@ -294,7 +296,7 @@ public record PreparedFind<T>(
     // Planned now, so that a query which no index serves fails here.
     Scan scan = Futures.await(() -> source.query(finder -> start(finder, selection, null)));
     return Streams.stream(
-            new ResultBatches(source, finder -> completedFuture(scan), most).iterator(true))
+            new ResultBatches(source, finder -> completedFuture(scan), maxResults).iterator(true))
         .map(reader);
   }
 
@@ -304,7 +306,7 @@ public record PreparedFind<T>(
   }
 
   private ResultBatches batches() {
-    return new ResultBatches(source, finder -> start(finder, selection, null), most);
+    return new ResultBatches(source, finder -> start(finder, selection, null), maxResults);
   }
 
   @Override
@@ -316,7 +318,7 @@ public record PreparedFind<T>(
 
   private CompletableFuture<Long> drain(Selection needed, Consumer<List<Result>> action) {
     return source.query(
-        finder -> start(finder, needed, null).thenCompose(scan -> scan.drain(most, action)));
+        finder -> start(finder, needed, null).thenCompose(scan -> scan.drain(maxResults, action)));
   }
 
   private CompletableFuture<Scan> start(Finder finder, Selection needed, @Nullable String cursor) {

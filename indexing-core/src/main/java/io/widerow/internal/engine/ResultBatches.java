@@ -36,15 +36,17 @@ final class ResultBatches {
     return scan == null || (count < limit && !scan.isExhausted());
   }
 
-  /** With {@code lazily} the batches start small, since the caller may want only a few results. */
-  CompletableFuture<List<Result>> next(boolean lazily) {
+  /**
+   * With {@code startsSmall} the batches start small, since the caller may want only a few results.
+   */
+  CompletableFuture<List<Result>> next(boolean startsSmall) {
     return source.query(
         finder ->
             (scan == null ? start.apply(finder) : completedFuture(scan))
                 .thenCompose(
                     started -> {
                       scan = started;
-                      return started.nextBatch(count, limit, lazily);
+                      return started.nextBatch(count, limit, startsSmall);
                     })
                 .thenApply(
                     batch -> {
@@ -54,13 +56,13 @@ final class ResultBatches {
   }
 
   /** A view that blocks for each batch. */
-  Iterator<Result> iterator(boolean lazily) {
+  Iterator<Result> iterator(boolean startsSmall) {
     return Iterators.concat(
         new AbstractIterator<Iterator<Result>>() {
           @Override
           protected @Nullable Iterator<Result> computeNext() {
             return ResultBatches.this.hasNext()
-                ? Futures.await(() -> ResultBatches.this.next(lazily)).iterator()
+                ? Futures.await(() -> ResultBatches.this.next(startsSmall)).iterator()
                 : endOfData();
           }
         });

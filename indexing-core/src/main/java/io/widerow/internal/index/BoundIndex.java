@@ -223,6 +223,11 @@ public final class BoundIndex {
     return fields.get(fields.size() - 1).isDocument();
   }
 
+  /** A covered copy changes with any property, so then all of a document's rows are one lane. */
+  private boolean hasLanes() {
+    return isDocument() && !isCovering();
+  }
+
   public boolean isTouchedBy(Change change) {
     return followsExistence || change.touchesAny(inputs);
   }
@@ -236,7 +241,7 @@ public final class BoundIndex {
   }
 
   public Lanes lanesTouchedBy(Change change) {
-    if (!isDocument() || change.kind() == Change.Kind.DELETE) {
+    if (!hasLanes() || change.kind() == Change.Kind.DELETE) {
       return Lanes.ALL;
     }
     Column document = fields.get(fields.size() - 1).column();
@@ -254,7 +259,7 @@ public final class BoundIndex {
   }
 
   public long laneOf(Bytes key) {
-    if (!isDocument()) {
+    if (!hasLanes()) {
       return 0;
     }
     KeyReader in = new KeyReader(key);

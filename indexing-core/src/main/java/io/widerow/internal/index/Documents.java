@@ -127,6 +127,12 @@ public final class Documents {
 
   /** One property as it was given. A fraction is a double unless that would round it. */
   public static JsonNode read(String stored) {
+    // Most properties are plain text, for which setting up a parser would be most of the work.
+    if (stored.startsWith("\"")
+        && stored.indexOf('"', 1) == stored.length() - 1
+        && stored.indexOf('\\') < 0) {
+      return JSON.getNodeFactory().textNode(stored.substring(1, stored.length() - 1));
+    }
     try {
       return restored(JSON.readTree(stored));
     } catch (IOException e) {

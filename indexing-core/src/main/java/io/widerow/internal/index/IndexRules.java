@@ -40,7 +40,7 @@ public final class IndexRules {
       require(
           !field.isDocument() || isDocumentIndex(index, field),
           "properties() must be the only part after partitionBy(), ascending and by value, and"
-              + " cannot be covering or unique");
+              + " cannot be unique");
     }
     if (definition.isUnique()) {
       // Racing writes of two cells could make a key that neither writer claimed.
@@ -61,7 +61,6 @@ public final class IndexRules {
         && field.part().equals(KeyPart.properties(field.part().path()))
         && !index.followsExistence()
         && definition.condition() == null
-        && !index.isCovering()
         && !definition.isUnique();
   }
 

@@ -62,7 +62,7 @@ final class Checker {
     return Futures.all(Lists.transform(pending, Pending::state))
         .thenApply(
             done -> {
-              pending.forEach(row -> verdicts.set(row.place, byEntity(row, counts)));
+              pending.forEach(row -> verdicts.set(row.place, checkAgainstEntity(row, counts)));
               counts.report(finder.listener(), plan.shape());
               return verdicts;
             });
@@ -139,7 +139,7 @@ final class Checker {
     return columns;
   }
 
-  private Verdict byEntity(Pending pending, RowCounts counts) {
+  private Verdict checkAgainstEntity(Pending pending, RowCounts counts) {
     EntityState state = pending.state.join();
     Hit valid = null;
     for (Hit hit : pending.hits) {

@@ -34,6 +34,7 @@ public record Finder(
     this(store, null, indexes, staleRows, listener);
   }
 
+  /** Plans by the current view of the catalog, and reads no row. */
   public CompletableFuture<Plan> plan(Query query, Selection selection) {
     return indexes.current().thenApply(set -> plan(set, query, selection));
   }
@@ -46,6 +47,7 @@ public record Finder(
     return scan(query, Selection.of(columns), cursor);
   }
 
+  /** A run that starts at {@code cursor}, and has read nothing yet. */
   public CompletableFuture<Scan> scan(Query query, Selection selection, @Nullable String cursor) {
     return indexes.current().thenApply(set -> scan(set, query, selection, cursor));
   }

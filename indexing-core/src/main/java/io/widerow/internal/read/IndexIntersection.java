@@ -2,6 +2,7 @@ package io.widerow.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.google.common.primitives.Ints;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.key.Bytes;
@@ -32,7 +33,7 @@ final class IndexIntersection implements Rows {
   // About this many index rows can be read for the cost of one entity.
   private static final int ROWS_PER_ENTITY = 8;
   private static final int MIN_BATCH = 64;
-  private static final int FIRST_PAUSE_IF_COVERED = 512;
+  private static final int FIRST_PAUSE_IF_COVERED = 2 * MIN_BATCH;
 
   private final Plan plan;
   private final RowReader reader;
@@ -40,6 +41,8 @@ final class IndexIntersection implements Rows {
   private final Comparator<Bytes> onwards;
   private final List<IndexList> lists;
   private IndexList leader;
+  // It grows, since a long first read would be wasted if another list turns out to be short.
+  private int maxBatch = 2 * MIN_BATCH;
   private @Nullable Bytes position;
 
   /** One equality's rows. */
@@ -88,15 +91,16 @@ final class IndexIntersection implements Rows {
   }
 
   @Override
-  public CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
+  public CompletableFuture<List<List<Hit>>> take(int count, boolean looksAhead) {
     List<CompletableFuture<Void>> reads = new ArrayList<>();
     Bytes furthest =
         Stream.concat(
                 Stream.ofNullable(position), inHand().map(list -> list.rows.getFirst().position()))
             .max(onwards)
             .orElse(null);
-    int batch = Math.max(MIN_BATCH, count);
+    int batch = Ints.constrainToRange(count, MIN_BATCH, maxBatch);
     int leaderReads = leader.rows.isEmpty() ? batch : 0;
+    maxBatch = Math.min(Scan.BATCH, Math.max(maxBatch, 8 * leaderReads));
     BatchScope.run(
         () -> {
           for (IndexList list : lists) {
@@ -113,7 +117,7 @@ final class IndexIntersection implements Rows {
               }
               // A batch that was cut short by its size may have held only the row at the cursor.
               return inHand().findAny().isEmpty()
-                  ? take(count, peeks)
+                  ? take(count, looksAhead)
                   : completedFuture(decide(count));
             });
   }

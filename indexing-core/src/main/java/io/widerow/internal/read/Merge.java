@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import io.widerow.error.RequestFailedException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.index.Placement;
@@ -113,11 +114,11 @@ final class Merge implements Rows {
 
   /**
    * The next {@code count} positions, each with every row that has it. It gives fewer at the end,
-   * or once they hold {@link Store#READ_BYTES}. With {@code peeks} it reads one row more, which
-   * tells whether there is a further page.
+   * or once they hold {@link Store#READ_BYTES}. With {@code looksAhead} it reads one row more,
+   * which tells whether there is a further page.
    */
   @Override
-  public CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
+  public CompletableFuture<List<List<Hit>>> take(int count, boolean looksAhead) {
     List<List<Hit>> taken = new ArrayList<>();
     takenBytes = 0;
     return Futures.loop(
@@ -127,7 +128,7 @@ final class Merge implements Rows {
               }
               return taken.size() == count || waiting.isEmpty() || takenBytes >= Store.READ_BYTES
                   ? completedFuture(false)
-                  : fetch(count - taken.size() + (peeks ? 1 : 0)).thenApply(done -> true);
+                  : fetch(count - taken.size() + (looksAhead ? 1 : 0)).thenApply(done -> true);
             })
         .thenApply(done -> taken);
   }
@@ -155,43 +156,21 @@ final class Merge implements Rows {
   }
 
   private CompletableFuture<Void> fetch(int wanted) {
-    int most =
-        Math.min(MAX_FETCH, Math.max(16, MAX_ROWS_IN_HAND / (ready.size() + waiting.size())));
+    int maxRows =
+        Ints.constrainToRange(MAX_ROWS_IN_HAND / (ready.size() + waiting.size()), 16, MAX_FETCH);
     List<Feed> feeds = nextToRead(wanted);
     List<Slice> slices = new ArrayList<>(feeds.size());
     // Feeds that are due together interleave; one that is due alone may have to give everything.
     Bytes dueRank = feeds.get(0).rank;
-    int due = (int) feeds.stream().filter(feed -> feed.rank.equals(dueRank)).count();
+    int due = 0;
     for (Feed feed : feeds) {
-      int sharers = feed.rank.equals(dueRank) && feed.lastLimit == 0 ? due : feeds.size();
-      int expected = feed.source.isOneUniqueKey() ? 2 : share(wanted, sharers);
-      String table = feed.source.index().table();
-      if (feed.isCounted) {
-        slices.add(new Slice(table, feed.partition, feed.unread, false, 1, Slice.Content.COUNT));
-        continue;
-      }
-      Slice.Content content =
-          feed.isDirectory ? Slice.Content.KEYS : reader.contents().apply(feed.source);
-      // The feeds that hold rows share the bytes of a few reads, but each needs at least one row.
-      int fitting = reader.rowsPerRead(feed.source, content);
-      int affordable =
-          Ints.constrainToRange(
-              Ints.saturatedCast((long) READS_IN_HAND * fitting / (ready.size() + feeds.size())),
-              1,
-              fitting);
-      feed.lastLimit =
-          feed.isDirectory
-              ? BUCKETS_PER_READ
-              : Ints.min(wanted, most, affordable, Math.max(expected, 4 * feed.lastLimit));
-      boolean tooMany =
-          ready.size() + slices.size()
-              >= Math.max(MIN_FEEDS_WITH_VALUES, (long) READS_IN_HAND * fitting);
-      if (tooMany && content == Slice.Content.VALUES && !feed.source.index().isWideRows()) {
-        // Even one row from each would be too much. Those that win are read from their entities.
-        content = Slice.Content.CONFIRMATIONS;
-      }
-      slices.add(
-          new Slice(table, feed.partition, feed.rangeToRead(), reversed, feed.lastLimit, content));
+      due += feed.rank.equals(dueRank) ? 1 : 0;
+    }
+    for (Feed feed : feeds) {
+      int interleaved = feed.rank.equals(dueRank) && feed.lastLimit == 0 ? due : feeds.size();
+      int expected = feed.source.isOneUniqueKey() ? 2 : share(wanted, interleaved);
+      int limit = Ints.min(wanted, maxRows, Math.max(expected, 4 * feed.lastLimit));
+      slices.add(nextSlice(feed, limit, ready.size() + slices.size(), ready.size() + feeds.size()));
     }
     List<CompletableFuture<List<IndexRow>>> results = reader.read(feeds, slices);
     return Futures.all(results)
@@ -206,6 +185,33 @@ final class Merge implements Rows {
               }
               return null;
             });
+  }
+
+  /**
+   * The feed's next read: {@code limit} rows, or fewer if they are large. It is number {@code
+   * place} of the {@code holders} that will then hold rows.
+   */
+  private Slice nextSlice(Feed feed, int limit, int place, int holders) {
+    String table = feed.source.index().table();
+    if (feed.isCounted) {
+      return new Slice(table, feed.partition, feed.unread, false, 1, Slice.Content.COUNT);
+    }
+    Slice.Content content =
+        feed.isDirectory ? Slice.Content.KEYS : reader.contents().apply(feed.source);
+    // The feeds that hold rows share the bytes of a few reads, but each needs at least one row.
+    int rowsPerRead = reader.rowsPerRead(feed.source, content);
+    long rowsInHand = (long) READS_IN_HAND * rowsPerRead;
+    feed.lastLimit =
+        feed.isDirectory
+            ? BUCKETS_PER_READ
+            : (int) Longs.min(limit, rowsPerRead, Math.max(1, rowsInHand / holders));
+    if (place >= Math.max(MIN_FEEDS_WITH_VALUES, rowsInHand)
+        && content == Slice.Content.VALUES
+        && !feed.source.index().isWideRows()) {
+      // Even one row from each would be too much. Those that win are read from their entities.
+      content = Slice.Content.CONFIRMATIONS;
+    }
+    return new Slice(table, feed.partition, feed.rangeToRead(), reversed, feed.lastLimit, content);
   }
 
   /** The feeds that are due, and some that soon will be, more each time. */

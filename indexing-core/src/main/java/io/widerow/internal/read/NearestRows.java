@@ -97,7 +97,7 @@ final class NearestRows implements Rows {
   }
 
   @Override
-  public CompletableFuture<List<List<Hit>>> take(int count, boolean peeks) {
+  public CompletableFuture<List<List<Hit>>> take(int count, boolean looksAhead) {
     if (position != null) {
       unread.removeAll(keysUpTo(null).complement());
     }

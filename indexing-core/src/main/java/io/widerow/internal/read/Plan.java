@@ -41,7 +41,7 @@ public final class Plan {
   private final List<List<Source>> sources = new ArrayList<>();
   private final List<Field> order;
   private final boolean reversed;
-  private final boolean byEntity;
+  private final boolean mergesByEntityKey;
   private final boolean mayRepeat;
   private final Set<Column> wanted;
   private final boolean[] indexOnly;
@@ -67,12 +67,12 @@ public final class Plan {
     mayRepeat = branches.size() > 1 || branches.get(0).mayRepeat();
     indexOnly = new boolean[paths.size()];
     // With no order asked for, equalities merge by entity key; other branches follow one another.
-    byEntity =
+    mergesByEntityKey =
         !ordered
             && (branches.size() > 1
                 ? branches.stream().allMatch(AccessPath::isFullyFixed)
                 : branches.get(0).isOneValue());
-    boolean tagged = branches.size() > 1 && !ordered && !byEntity;
+    boolean tagged = branches.size() > 1 && !ordered && !mergesByEntityKey;
     for (int i = 0; i < paths.size(); i++) {
       AccessPath path = paths.get(i);
       sources.add(
@@ -80,7 +80,7 @@ public final class Plan {
               i,
               path,
               tagged ? Bytes.of(i >> 8, i) : Bytes.EMPTY,
-              byEntity || !others.isEmpty() ? path.fixed().size() : path.orderStart()));
+              mergesByEntityKey || !others.isEmpty() ? path.fixed().size() : path.orderStart()));
       Set<Column> covered = path.index().covered();
       indexOnly[i] =
           path.index().isTable()
@@ -131,7 +131,7 @@ public final class Plan {
         && sources.get(0).size() <= MAX_COUNTED_SOURCES;
   }
 
-  /** Those of the branches. */
+  /** The sources of the branches, without those that are only intersected. */
   Iterable<Source> sources() {
     return Iterables.concat(sources.subList(0, branches.size()));
   }
@@ -167,7 +167,9 @@ public final class Plan {
 
   /** Whether the primary key, which an index row's key ends with, is all that a result needs. */
   boolean needsOnlyKeys(Source source) {
-    return wantsOnlyKeys && (byEntity || !mayRepeat) && pathOf(source).residual().isEmpty();
+    return wantsOnlyKeys
+        && (mergesByEntityKey || !mayRepeat)
+        && pathOf(source).residual().isEmpty();
   }
 
   Lanes lanes(Source source) {
@@ -180,7 +182,7 @@ public final class Plan {
     // By entity, all of its rows have the one position.
     return !mayRepeat
         ? passes(branch, cells)
-        : (byEntity && passes(branch, cells)) || position.equals(firstPosition(cells));
+        : (mergesByEntityKey && passes(branch, cells)) || position.equals(firstPosition(cells));
   }
 
   private static boolean passes(AccessPath branch, Cells cells) {

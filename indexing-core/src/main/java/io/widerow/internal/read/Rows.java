@@ -7,10 +7,10 @@ import java.util.concurrent.CompletableFuture;
 interface Rows {
   /**
    * Up to {@code count} further positions, each with every row that has it. There is at least one
-   * unless the rows are exhausted. With {@code peeks}, a little more may be read to learn whether
-   * they are.
+   * unless the rows are exhausted. With {@code looksAhead}, a little more may be read to learn
+   * whether they are.
    */
-  CompletableFuture<List<List<Hit>>> take(int count, boolean peeks);
+  CompletableFuture<List<List<Hit>>> take(int count, boolean looksAhead);
 
   boolean isExhausted();
 }

@@ -7,7 +7,6 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
-import io.widerow.internal.entity.Cells;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Store;
 import io.widerow.query.Page;
@@ -73,26 +72,22 @@ public final class Scan {
   }
 
   /**
-   * The next {@code count} entities; fewer at the end, or once {@code budget} rows are discarded.
-   */
-  public CompletableFuture<List<Cells>> next(int count, long budget) {
-    return next(count, budget, Long.MAX_VALUE, true)
-        .thenApply(results -> Lists.transform(results, Result::cells));
-  }
-
-  /**
    * The next results of a query that has given {@code given} of at most {@code limit}. A batch ends
-   * once it holds {@link Store#READ_BYTES}. With {@code lazily} the batches start small.
+   * once it holds {@link Store#READ_BYTES}. With {@code startsSmall} the batches start small.
    */
-  public CompletableFuture<List<Result>> nextBatch(long given, long limit, boolean lazily) {
+  public CompletableFuture<List<Result>> nextBatch(long given, long limit, boolean startsSmall) {
     long usual = given == 0 && execution.readsUnboundedValues() ? FIRST_UNBOUNDED_BATCH : BATCH;
     int count =
-        (int) Longs.min(usual, lazily ? FIRST_STREAMED_BATCH + 3 * given : BATCH, limit - given);
+        (int)
+            Longs.min(usual, startsSmall ? FIRST_STREAMED_BATCH + 3 * given : BATCH, limit - given);
     return next(count, Long.MAX_VALUE, Store.READ_BYTES, limit - given > count);
   }
 
+  /**
+   * The next {@code count} results; fewer at the end, or once the budget or the bytes are spent.
+   */
   private CompletableFuture<List<Result>> next(
-      int count, long budget, long maxBytes, boolean mayGoOn) {
+      int count, long budget, long maxBytes, boolean looksAhead) {
     List<Result> results = new ArrayList<>();
     discarded = 0;
     resultBytes = 0;
@@ -114,7 +109,7 @@ public final class Scan {
               boolean full = results.size() == count || resultBytes >= maxBytes;
               return full || discarded >= budget || isExhausted()
                   ? completedFuture(false)
-                  : readMore(results.size(), count - results.size(), mayGoOn);
+                  : readMore(results.size(), count - results.size(), looksAhead);
             })
         .thenCompose(done -> finder.indexes().current())
         .thenApply(
@@ -196,9 +191,9 @@ public final class Scan {
             });
   }
 
-  private CompletableFuture<Boolean> readMore(int found, int missing, boolean mayGoOn) {
+  private CompletableFuture<Boolean> readMore(int found, int missing, boolean looksAhead) {
     Checker checker = execution.checker();
-    return (checker.hasMore() ? checker.checkMore() : readAndCheck(found, missing, mayGoOn))
+    return (checker.hasMore() ? checker.checkMore() : readAndCheck(found, missing, looksAhead))
         .thenApply(
             checked -> {
               verdicts =
@@ -209,7 +204,7 @@ public final class Scan {
   }
 
   private CompletableFuture<List<Checker.Verdict>> readAndCheck(
-      int found, int missing, boolean mayGoOn) {
+      int found, int missing, boolean looksAhead) {
     long expectedDiscards = missing * discarded / (found + 1);
     // Growth is limited, because the discards so far may have been one run of stale rows.
     long size = missing + Math.min(MAX_GROWTH * discarded, expectedDiscards);
@@ -218,7 +213,7 @@ public final class Scan {
     rowsTaken += Math.min(BATCH, size);
     return execution
         .rows()
-        .take((int) Math.min(BATCH, size), mayGoOn)
+        .take((int) Math.min(BATCH, size), looksAhead)
         .thenCompose(execution.checker()::check);
   }
 

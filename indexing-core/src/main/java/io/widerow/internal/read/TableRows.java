@@ -2,7 +2,6 @@ package io.widerow.internal.read;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.Iterables;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Cells;
 import io.widerow.internal.entity.Column;
@@ -119,7 +118,10 @@ final class TableRows {
     Bytes start = from.from(path.afterFixedParts(from).offset());
     return ClusteringBounds.of(
         column.type(),
-        range.spans().stream().filter(span -> span.range(column.isDescending()).from().equals(start)).findFirst().orElseThrow());
+        range.spans().stream()
+            .filter(span -> span.range(column.isDescending()).from().equals(start))
+            .findFirst()
+            .orElseThrow());
   }
 
   /** The first {@code count} values of a key, as far as a primary key could have them. */
@@ -142,7 +144,11 @@ final class TableRows {
   }
 
   private Bytes keyOf(Source source, Cells cells) {
-    return source.index().keys(cells, Lanes.ALL).iterator().next()
+    return source
+        .index()
+        .keys(cells, Lanes.ALL)
+        .iterator()
+        .next()
         .concat(cells.key(shape).encoded());
   }
 

@@ -13,6 +13,7 @@ import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
+import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
@@ -103,11 +104,17 @@ class PlannerTest {
   }
 
   @Test
-  void upToTwoOtherIndexesNarrowAScanOfOneKey() {
-    Index byId = Index.named("by_id").on("id").build();
-    Condition all = OSLO.and(ADA).and(where("age").is(30)).and(where("id").is(1));
+  void theTableServesAQueryThatFixesItsPartitionKey() {
+    assertThat(chosen(where("id").in(1, 2).and(OSLO), BY_CITY)).isEqualTo("primary_key");
+    assertThat(chosen(where("id").atLeast(1).and(OSLO), BY_CITY)).isEqualTo("by_city");
+  }
 
-    assertThat(explain(Query.of(all), BY_CITY, BY_NAME, BY_AGE, byId).indexes())
+  @Test
+  void upToTwoOtherIndexesNarrowAScanOfOneKey() {
+    Index byWord = Index.named("by_word").on(KeyPart.words("name")).build();
+    Condition all = OSLO.and(ADA).and(where("age").is(30)).and(where("name").hasWords("ada"));
+
+    assertThat(explain(Query.of(all), BY_CITY, BY_NAME, BY_AGE, byWord).indexes())
         .containsExactly("by_city", "by_name", "by_age");
     assertThat(explain(Query.of(OSLO.and(ADULT)), BY_CITY, BY_AGE).indexes())
         .containsExactly("by_city");

@@ -112,6 +112,14 @@ public final class Dataset {
     return members;
   }
 
+  /**
+   * The shops after a number of rewrites. They are a third as many as the members, since each has
+   * about three times as many index rows.
+   */
+  List<Shop> shops(int pass) {
+    return Shop.generated(Math.max(1, members.size() / 3), pass);
+  }
+
   /** Every n-th row, so the values are spread as before. */
   Dataset thinned(int factor) {
     return new Dataset(

@@ -73,7 +73,6 @@ final class Features implements AutoCloseable {
   private final List<Runnable> closers = new ArrayList<>();
   private final Supplier<IndexedTable<Member>> searched = Suppliers.memoize(this::loadSearched);
   private final Supplier<WideRows<Long, String>> wideRows = Suppliers.memoize(this::loadWideRow);
-  private final Supplier<IndexedCollections> collections = Suppliers.memoize(this::loadCollection);
 
   Features(ScratchKeyspace scratch, Dataset data) {
     this.scratch = scratch;
@@ -189,7 +188,7 @@ final class Features implements AutoCloseable {
             i ->
                 plainTexts.fill(
                     "items" + i, matches.apply(i), item -> List.of(item.document().toString())));
-    ItemCollection items = collections.get().collection("club", "members");
+    ItemCollection items = loadCollection(true).collection("club", "members");
     return Feature.ofQueries(
         VARIANTS,
         i -> items.find(inCategory(some(i))),
@@ -198,7 +197,7 @@ final class Features implements AutoCloseable {
   }
 
   private Feature collectionPut() {
-    ItemCollection items = collections.get().collection("club", "members");
+    ItemCollection items = loadCollection(false).collection("club", "members");
     Supplier<Item> fresh = () -> item(data.fresh());
     return new Feature(
         turn -> {
@@ -263,8 +262,11 @@ final class Features implements AutoCloseable {
     return rows;
   }
 
-  private IndexedCollections loadCollection() {
-    IndexedCollections all = widerow.collections(scratch.keyspace(), "items");
+  private IndexedCollections loadCollection(boolean covering) {
+    IndexedCollections all =
+        covering
+            ? widerow.coveringCollections(scratch.keyspace(), "covered_items", 1)
+            : widerow.collections(scratch.keyspace(), "items");
     drains.add(all::flush);
     closers.add(all::close);
     ItemCollection items = all.collection("club", "members");

@@ -25,7 +25,8 @@ public enum Mode {
 
   List<Case> cases() {
     return switch (this) {
-      case TARGETS -> ImmutableList.copyOf(Iterables.concat(Case.READS, Case.WRITES));
+      case TARGETS ->
+          ImmutableList.copyOf(Iterables.concat(Case.READS, SearchCases.ALL, Case.WRITES));
       case REQUESTS ->
           ImmutableList.copyOf(Iterables.concat(TARGETS.cases(), List.of(Case.CHECKED_PAGE)));
       case LOSSES -> Case.LOSSES;

@@ -19,7 +19,11 @@ enum Side {
   SASI(Contender.SASI, List.of(Indexes.BY_PREFIX)),
   VIEW(Contender.VIEW, List.of(Indexes.BY_CATEGORY)),
   HAND_COVERING(Contender.HAND_KEPT, Indexes.COVERING),
-  HAND_KEYS(Contender.HAND_KEPT, Indexes.BLIND);
+  HAND_KEYS(Contender.HAND_KEPT, Indexes.BLIND),
+  SHOPS(Contender.WIDEROW, Indexes.SHOPS),
+  SHOPS_SAI(Contender.SAI, Indexes.SHOPS),
+  SHOP_NAMES(Contender.WIDEROW, Indexes.SHOP_NAMES),
+  SHOP_NAMES_SASI(Contender.SASI, Indexes.SHOP_NAMES);
 
   private static final class Indexes {
     static final Index BY_PREFIX =
@@ -35,6 +39,13 @@ enum Side {
             Index.named("by_name").partitionBy("name").coveringAll().build(),
             BY_CATEGORY,
             Index.named("by_score").on("score").coveringAll().build());
+    static final List<Index> SHOPS =
+        List.of(
+            Index.named("by_chain").partitionBy("chain").coveringAll().build(),
+            Index.named("by_town").partitionBy("town").coveringAll().build(),
+            Index.named("by_place").on(KeyPart.point("lat", "lon")).coveringAll().build());
+    static final List<Index> SHOP_NAMES =
+        List.of(Index.named("by_name").on(KeyPart.substrings("name")).coveringAll().build());
     static final List<Index> BLIND =
         List.of(
             Index.named("by_name").partitionBy("name").build(),
@@ -50,6 +61,11 @@ enum Side {
   Side(Contender contender, List<Index> indexes) {
     this.contender = contender;
     this.indexes = indexes;
+  }
+
+  /** Whether its entities are {@link Shop}s, and not {@link Member}s. */
+  boolean holdsShops() {
+    return name().startsWith("SHOP");
   }
 
   String table() {

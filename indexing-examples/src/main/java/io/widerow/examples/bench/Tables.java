@@ -13,12 +13,16 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
 /** The tables of one dataset, in a keyspace that remembers which of them are fully loaded. */
 final class Tables implements AutoCloseable {
+  private static final String SHOP_TEMPLATE = "shop_template";
+
   private final ScratchKeyspace scratch;
   private final Dataset data;
   private final Map<Side, IndexStrategy<Member>> strategies = new EnumMap<>(Side.class);
+  private final Map<Side, IndexStrategy<Shop>> shops = new EnumMap<>(Side.class);
 
   Tables(ScratchKeyspace scratch, Dataset data) {
     this.scratch = scratch;
@@ -31,32 +35,41 @@ final class Tables implements AutoCloseable {
   void load(Collection<Side> sides, Consumer<String> flush) {
     scratch.define(Member.DEFINITION);
     scratch.createTable("loaded", "(side text PRIMARY KEY)");
-    MeteredSession cql = new MeteredSession(scratch);
-    String loaded = scratch.qualified("loaded");
     for (Side side : EnumSet.copyOf(sides)) {
-      IndexStrategy<Member> strategy = factory(side).create(side.contender, side.table());
-      strategies.put(side, strategy);
-      if (cql.execute(
-                  cql.statement("SELECT side FROM " + loaded + " WHERE side = ?")
-                      .bind(side.table()))
-              .one()
-          == null) {
-        List<Member> rows = data.everyRow(0);
-        System.err.printf(
-            "Loading %,d rows into %s.%s... ", rows.size(), scratch.keyspace(), side.table());
-        Stopwatch watch = Stopwatch.createStarted();
-        strategy.load(rows);
-        for (int pass = 1; pass <= data.rewrites(); pass++) {
-          flush.accept(keyspace());
-          strategy.saveAll(data.everyRow(pass).iterator());
-          strategy.drain();
-        }
-        System.err.println(watch);
-        cql.execute(
-            cql.statement("INSERT INTO " + loaded + " (side) VALUES (?)").bind(side.table()));
+      if (side.holdsShops()) {
+        scratch.createTable(SHOP_TEMPLATE, Shop.DEFINITION);
+        shops.put(side, shopFactory(side).create(side.contender, side.table()));
+        fill(side, shops(side), data::shops, flush);
+      } else {
+        strategies.put(side, factory(side).create(side.contender, side.table()));
+        fill(side, strategy(side), data::everyRow, flush);
       }
     }
     flush.accept(keyspace());
+  }
+
+  private <T> void fill(
+      Side side, IndexStrategy<T> strategy, IntFunction<List<T>> passes, Consumer<String> flush) {
+    MeteredSession cql = new MeteredSession(scratch);
+    String loaded = scratch.qualified("loaded");
+    if (cql.execute(
+                cql.statement("SELECT side FROM " + loaded + " WHERE side = ?").bind(side.table()))
+            .one()
+        != null) {
+      return;
+    }
+    List<T> rows = passes.apply(0);
+    System.err.printf(
+        "Loading %,d rows into %s.%s... ", rows.size(), scratch.keyspace(), side.table());
+    Stopwatch watch = Stopwatch.createStarted();
+    strategy.load(rows);
+    for (int pass = 1; pass <= data.rewrites(); pass++) {
+      flush.accept(keyspace());
+      strategy.saveAll(passes.apply(pass).iterator());
+      strategy.drain();
+    }
+    System.err.println(watch);
+    cql.execute(cql.statement("INSERT INTO " + loaded + " (side) VALUES (?)").bind(side.table()));
   }
 
   Dataset data() {
@@ -79,10 +92,19 @@ final class Tables implements AutoCloseable {
     return new StrategyFactory<>(scratch, Member.MODEL, side.indexes);
   }
 
+  IndexStrategy<Shop> shops(Side side) {
+    return requireNonNull(shops.get(side));
+  }
+
+  StrategyFactory<Shop> shopFactory(Side side) {
+    return new StrategyFactory<>(scratch, SHOP_TEMPLATE, Shop.MODEL, side.indexes);
+  }
+
   @Override
   public void close() {
     try (scratch) {
       strategies.values().forEach(IndexStrategy::close);
+      shops.values().forEach(IndexStrategy::close);
     }
   }
 }

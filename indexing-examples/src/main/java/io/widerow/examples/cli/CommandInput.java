@@ -3,17 +3,14 @@ package io.widerow.examples.cli;
 import static io.widerow.query.Condition.where;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import io.widerow.query.Condition;
-import io.widerow.query.Expression;
 import io.widerow.query.Where;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -27,7 +24,6 @@ final class CommandInput {
       Pattern.compile("(.+?)(<=|>=|\\^=|\\$=|\\*=|~=|@=|!=|=|<|>)(.*)", Pattern.DOTALL);
   private static final Pattern PLACE =
       Pattern.compile("([^,=<>]+),([^,=<>]+) (within|withinBox|nearestTo) ([^=<>]*)");
-  private static final String POINT = "point=";
 
   private CommandInput() {}
 
@@ -41,36 +37,7 @@ final class CommandInput {
   }
 
   static KeyPart[] parts(List<String> texts) {
-    return checked(() -> texts.stream().map(CommandInput::part).toArray(KeyPart[]::new));
-  }
-
-  /** {@code PATH[:MODIFIER]...} */
-  private static KeyPart part(String text) {
-    List<String> words = Splitter.on(':').trimResults().splitToList(text);
-    Expression.Selector selector = KeyPart.Selector.VALUE;
-    String longitude = null;
-    for (String word : Iterables.skip(words, 1)) {
-      switch (word.startsWith(POINT) ? POINT : word) {
-        case POINT -> {
-          selector = KeyPart.Selector.POINT;
-          longitude = word.substring(POINT.length());
-        }
-        case "asc", "desc", "ignore-case", "ignore-accents" -> {}
-        case "elements", "keys", "entries", "words", "substrings", "properties" ->
-            selector = KeyPart.Selector.valueOf(word.toUpperCase(Locale.ROOT));
-        default ->
-            throw new CommandException(
-                "In '" + text + "', '" + word + "' is not one of " + MODIFIERS);
-      }
-    }
-    List<String> modifiers = words.subList(1, words.size());
-    return new KeyPart(
-        words.get(0),
-        selector,
-        modifiers.contains("ignore-case") || selector == KeyPart.Selector.WORDS,
-        modifiers.contains("ignore-accents"),
-        modifiers.contains("desc"),
-        longitude);
+    return checked(() -> texts.stream().map(KeyPart::parse).toArray(KeyPart[]::new));
   }
 
   static Layout layout(String text) {

@@ -56,7 +56,7 @@ final class ComparePlan {
     oneOrMany(plan.path("indexes"))
         .forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
     for (JsonNode query : oneOrMany(plan.path("queries")).toList()) {
-      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using"));
+      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using", "count"));
       checkArgument(
           query.hasNonNull("name") && query.hasNonNull("where"),
           "Each query needs \"name\" and \"where\"");
@@ -71,15 +71,23 @@ final class ComparePlan {
                   path ->
                       path.startsWith("-") ? KeyPart.desc(path.substring(1)) : KeyPart.asc(path))
               .toArray(KeyPart[]::new);
-      comparison.query(
-          query.path("name").asText(),
+      JsonNode count = query.path("count");
+      checkArgument(count.isMissingNode() || count.isBoolean(), "\"count\" must be true or false");
+      checkArgument(
+          !count.asBoolean() || (limit.isMissingNode() && order.length == 0),
+          "A count has no \"limit\" or \"orderBy\"");
+      List<Query> variants =
           oneOrMany(query.path("where"))
               .map(
                   where ->
                       new Query(
                           condition(where), List.of(order), false, query.path("using").textValue()))
-              .toList(),
-          limit.asInt(defaultLimit));
+              .toList();
+      if (count.asBoolean()) {
+        comparison.count(query.path("name").asText(), variants);
+      } else {
+        comparison.query(query.path("name").asText(), variants, limit.asInt(defaultLimit));
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package io.widerow.it.collection;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -11,6 +12,9 @@ import io.widerow.Widerow;
 import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.Item;
 import io.widerow.collection.ItemCollection;
+import io.widerow.config.Options;
+import io.widerow.config.WiderowListener;
+import io.widerow.error.SchemaException;
 import io.widerow.it.support.Pages;
 import io.widerow.it.support.TestKeyspace;
 import java.util.Comparator;
@@ -18,10 +22,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two clients race random writes on a few items; searches must then equal a scan of the items. */
 class CollectionsContractIT {
@@ -35,20 +41,23 @@ class CollectionsContractIT {
   private final Random random = new Random(11);
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 3})
-  void searchesEqualAScanAfterRacingWritesAndNothingOutlivesTheItems(int shards) {
+  @CsvSource({"1, false", "3, false", "2, true"})
+  void searchesEqualAScanAfterRacingWritesAndNothingOutlivesTheItems(int shards, boolean covering) {
     String table = "items" + shards;
-    try (IndexedCollections one =
-            Widerow.on(keyspace.session()).collections(keyspace.name(), table, shards);
-        IndexedCollections other =
-            Widerow.on(keyspace.session()).collections(keyspace.name(), table, shards)) {
-      for (int round = 0; round < 12; round++) {
+    try (IndexedCollections one = open(table, shards, covering);
+        IndexedCollections other = open(table, shards, covering)) {
+      for (int round = 0; round < 8; round++) {
         CompletableFuture.allOf(
                 IntStream.range(0, 40)
                     .mapToObj(i -> write(i % 2 == 0 ? one : other).toCompletableFuture())
                     .toArray(CompletableFuture<?>[]::new))
             .join();
         OWNERS.forEach(owner -> compare(one, owner));
+        // Lone writes leave confirmed rows, which the next ones have to invalidate.
+        for (int i = 0; i < 6; i++) {
+          write(one).toCompletableFuture().join();
+        }
+        compare(other, pick(OWNERS));
       }
       other.flush();
       IDS.forEach(one::delete);
@@ -59,6 +68,46 @@ class CollectionsContractIT {
             .isEmpty();
       }
     }
+  }
+
+  private static IndexedCollections open(String table, int shards, boolean covering) {
+    Widerow widerow = Widerow.on(keyspace.session());
+    return covering
+        ? widerow.coveringCollections(keyspace.name(), table, shards)
+        : widerow.collections(keyspace.name(), table, shards);
+  }
+
+  @Test
+  void aCoveredSearchReadsNoItemAndShowsEveryLaterChange() {
+    AtomicInteger itemReads = new AtomicInteger();
+    WiderowListener listener =
+        new WiderowListener() {
+          @Override
+          public void onRowsRead(
+              String table, String index, int confirmed, int checked, int stale) {
+            itemReads.addAndGet(checked + stale);
+          }
+        };
+    try (IndexedCollections items =
+        Widerow.on(keyspace.session(), Options.builder().listener(listener).build())
+            .coveringCollections(keyspace.name(), "covered", 1)) {
+      ItemCollection shelf = items.collection("shop", "shelf");
+      shelf.put("lamp", JsonNodeFactory.instance.objectNode().put("cm", 40).put("note", "a \"b\""));
+      items.set("lamp", "colour", "red");
+      items.flush();
+      List<Item> lamp = List.of(items.get("lamp").orElseThrow());
+
+      assertThat(lamp.get(0).document().toString())
+          .isEqualTo("{\"cm\":40,\"colour\":\"red\",\"note\":\"a \\\"b\\\"\"}");
+      assertThat(shelf.find(where("cm").atLeast(30)).list()).isEqualTo(lamp);
+      assertThat(shelf.find(where("colour").is("red")).list()).isEqualTo(lamp);
+      assertThat(shelf.members().list()).isEqualTo(lamp);
+      assertThat(itemReads).hasValue(0);
+      assertThat(items.maintenance().verify().isClean()).isTrue();
+    }
+    assertThatThrownBy(() -> open("covered", 1, false))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining("covering was");
   }
 
   private CompletionStage<Void> write(IndexedCollections items) {
@@ -88,6 +137,10 @@ class CollectionsContractIT {
     int low = random.nextInt(5);
     int size = 1 + random.nextInt(4);
     assertThat(Pages.all(collection.members(), size)).isEqualTo(scan);
+    assertThat(collection.find(where("a").is(low)).count())
+        .isEqualTo(scan.stream().filter(item -> values(item, "a").anyMatch(a -> a == low)).count());
+    assertThat(collection.members().totals("b").sum())
+        .isEqualByComparingTo("" + scan.stream().flatMapToInt(item -> values(item, "b")).sum());
     assertThat(Pages.all(collection.find(where("a").atLeast(low)), size))
         .isEqualTo(
             scan.stream()

@@ -106,7 +106,7 @@ class CommandsIT {
               "INSERT INTO shops (id, name, lat, lon) VALUES (?, ?, ?, ?)",
               id,
               "shop " + id,
-              id / 5 * 0.01,
+              Math.floorDiv(id, 5) * 0.01,
               id % 5 * 0.01);
     }
     String shops = keyspace.name() + ".shops ";
@@ -116,6 +116,7 @@ class CommandsIT {
             """
             {"queries": [
               {"name": "box", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}},
+              {"name": "count", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}, "count": true},
               {"name": "nearest", "where": {"lat,lon": {"nearestTo": [0, 0]}, "name": {"isNot": "shop 1"}}, "limit": 3}]}
             """);
 
@@ -136,7 +137,7 @@ class CommandsIT {
         .containsOnly("TIMED");
     assertThat(queries)
         .extracting(query -> query.at("/results/1/status").asText())
-        .containsExactly("UNSUPPORTED", "TIMED", "TIMED", "UNSUPPORTED");
+        .containsExactly("UNSUPPORTED", "TIMED", "TIMED", "TIMED", "UNSUPPORTED");
     assertThat(
             succeed(
                     "find "
@@ -145,6 +146,10 @@ class CommandsIT {
                     "lat,lon nearestTo 0,0.001")
                 .lines())
         .containsExactly("{\"id\":1}", "{\"id\":5}", "{\"id\":2}");
+    assertThat(succeed("find " + shops + "--totals id", "lat,lon withinBox 0,0,0,1").strip())
+        .isEqualTo("{\"count\":5,\"values\":5,\"sum\":10,\"average\":2,\"min\":0,\"max\":4}");
+    assertThat(succeed("find " + shops + "id=7 --group-by name").lines())
+        .containsExactly("{\"key\":{\"name\":\"shop 7\"},\"count\":1}");
   }
 
   @Test
@@ -165,9 +170,14 @@ class CommandsIT {
             "prefix",
             "overhead",
             "checked-lookup",
+            "and",
+            "count",
+            "substring",
+            "near",
             "write-answer",
             "write-sustained",
             "write-covering",
+            "write-covering-answer",
             "load");
     assertThat(lines)
         .allSatisfy(

@@ -1,14 +1,5 @@
 package io.widerow.it.contract;
 
-import io.widerow.query.Group;
-import io.widerow.query.Totals;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.Objects;
-import com.google.common.collect.Iterables;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.point;
 import static io.widerow.index.KeyPart.substrings;
@@ -18,6 +9,7 @@ import static io.widerow.query.Condition.where;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.IndexedTable;
@@ -30,13 +22,21 @@ import io.widerow.it.support.Pages;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
+import io.widerow.query.Group;
+import io.widerow.query.Totals;
 import io.widerow.query.Where;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -53,8 +53,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Searches of text and places, and totals, against a plain scan. The data is random, or else the file that
- * {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes every Nth place.
+ * Searches of text and places, and totals, against a plain scan. The data is random, or else the
+ * file that {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes every
+ * Nth place.
  */
 class SearchContractIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
@@ -280,7 +281,10 @@ class SearchContractIT {
       Predicate<Place> test = sharesCountry(some);
       if (i % 3 == 1) {
         condition = condition.and(where("population").isNot(some.population()));
-        test = test.and(place -> place.population() != null && !place.population().equals(some.population()));
+        test =
+            test.and(
+                place ->
+                    place.population() != null && !place.population().equals(some.population()));
       } else if (i % 3 == 2) {
         condition = condition.and(where("lon").atLeast(0));
         test = test.and(place -> place.lon() != null && place.lon() >= 0);
@@ -303,14 +307,18 @@ class SearchContractIT {
     List<Group> byCountry = new ArrayList<>();
     List<Group> byPopulation = new ArrayList<>();
     for (String country : countries) {
-      List<Place> members = places.stream().filter(place -> place.country().equals(country)).toList();
+      List<Place> members =
+          places.stream().filter(place -> place.country().equals(country)).toList();
       matches += members.size();
       byCountry.add(new Group(List.of(country), totals(members, Place::population)));
-      Map<Long, List<Place>> sized = new TreeMap<>(Comparator.nullsLast(Comparator.<Long>reverseOrder()));
-      members.forEach(place -> sized.computeIfAbsent(place.population(), key -> new ArrayList<>()).add(place));
+      Map<Long, List<Place>> sized =
+          new TreeMap<>(Comparator.nullsLast(Comparator.<Long>reverseOrder()));
+      members.forEach(
+          place -> sized.computeIfAbsent(place.population(), key -> new ArrayList<>()).add(place));
       sized.forEach(
           (population, alike) ->
-              byPopulation.add(new Group(Arrays.asList(country, population), totals(alike, Place::lat))));
+              byPopulation.add(
+                  new Group(Arrays.asList(country, population), totals(alike, Place::lat))));
     }
 
     checkGroups(find.groupBy("country").totals("population"), byCountry);
@@ -325,7 +333,8 @@ class SearchContractIT {
     assertThat(find.count()).isEqualTo(expected.size());
     assertThat(Pages.all(find, size)).isEqualTo(expected);
     assertThat(Pages.allGoingBack(find, size)).isEqualTo(expected);
-    assertThat(find.reversed().limit(size).stream()).isEqualTo(Lists.reverse(expected).subList(0, size));
+    assertThat(find.reversed().limit(size).stream())
+        .isEqualTo(Lists.reverse(expected).subList(0, size));
   }
 
   private static <N extends Number & Comparable<N>> Totals totals(
@@ -334,7 +343,9 @@ class SearchContractIT {
     return new Totals(
         members.size(),
         values.size(),
-        values.stream().map(value -> new BigDecimal(value.toString())).reduce(BigDecimal.ZERO, BigDecimal::add),
+        values.stream()
+            .map(value -> new BigDecimal(value.toString()))
+            .reduce(BigDecimal.ZERO, BigDecimal::add),
         Iterables.getFirst(values, null),
         Iterables.getLast(values, null));
   }

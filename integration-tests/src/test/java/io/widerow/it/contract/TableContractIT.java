@@ -1,38 +1,29 @@
 package io.widerow.it.contract;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.widerow.query.Condition.where;
-import static io.widerow.query.Condition.not;
-import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.asc;
+import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.text;
+import static io.widerow.query.Condition.not;
+import static io.widerow.query.Condition.where;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
-import io.widerow.config.WiderowListener;
-import io.widerow.error.InvalidInputException;
-import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
-import io.widerow.index.Layout;
 import io.widerow.it.support.Pages;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
-import io.widerow.query.Where;
-import io.widerow.query.Group;
-import io.widerow.query.Totals;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
-import java.util.function.Predicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Arrays;
-import com.google.common.collect.Lists;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,11 +55,17 @@ class TableContractIT {
         "CREATE TABLE sales (shop text, code ascii, day int, label text, amount int, owner text STATIC,"
             + " PRIMARY KEY (shop, code, day, label))"
             + " WITH CLUSTERING ORDER BY (code ASC, day DESC, label ASC)");
-    keyspace.session().execute("INSERT INTO sales (shop, owner) VALUES ('empty', 'Ana')");
     List<Sale> sales = new ArrayList<>();
-    for (List<Object> key : Lists.<Object>cartesianProduct(SHOPS, CODES, List.of(-1, 0, 255), LABELS)) {
+    for (List<Object> key :
+        Lists.<Object>cartesianProduct(SHOPS, CODES, List.of(-1, 0, 255), LABELS)) {
       if (random.nextBoolean()) {
-        sales.add(new Sale((String) key.get(0), (String) key.get(1), (int) key.get(2), (String) key.get(3), random.nextInt(20)));
+        sales.add(
+            new Sale(
+                (String) key.get(0),
+                (String) key.get(1),
+                (int) key.get(2),
+                (String) key.get(3),
+                random.nextInt(20)));
       }
     }
     Comparator<Sale> clustering =
@@ -82,6 +79,7 @@ class TableContractIT {
             .indexes(Index.named("by_amount").on("amount").dynamic().build())
             .open()) {
       table.saveAll(sales);
+      keyspace.session().execute("INSERT INTO sales (shop, owner) VALUES ('empty', 'Ana')");
       for (int i = 0; i < QUERIES; i++) {
         Check check = randomCheck();
         boolean merges = random.nextBoolean();
@@ -96,7 +94,10 @@ class TableContractIT {
                         : Comparator.comparing(Sale::shop).thenComparing(clustering))
                 .toList();
         matches += expected.size();
-        assertFinds(i % 2 == 0 ? find : find.reversed(), i % 2 == 0 ? expected : Lists.reverse(expected), check);
+        assertFinds(
+            i % 2 == 0 ? find : find.reversed(),
+            i % 2 == 0 ? expected : Lists.reverse(expected),
+            check);
       }
 
       Find<Sale> either = table.find(where("shop").is("a").or(where("amount").is(3)));
@@ -124,23 +125,41 @@ class TableContractIT {
     int fixed = random.nextInt(4);
     List<String> codes = new ArrayList<>(CODES);
     codes.add("aé");
-    check = check.and(fixed > 0 ? points("code", Sale::code, codes) : range("code", Sale::code, codes, CODE_POINTS));
+    check =
+        check.and(
+            fixed > 0
+                ? points("code", Sale::code, codes)
+                : range("code", Sale::code, codes, CODE_POINTS));
     List<Integer> days = List.of(-1, 0, 255);
     if (fixed > 0) {
-      check = check.and(fixed > 1 ? points("day", Sale::day, days) : range("day", Sale::day, days, Comparator.naturalOrder()));
+      check =
+          check.and(
+              fixed > 1
+                  ? points("day", Sale::day, days)
+                  : range("day", Sale::day, days, Comparator.naturalOrder()));
     }
     if (fixed > 1) {
-      check = check.and(fixed > 2 ? points("label", Sale::label, LABELS) : range("label", Sale::label, LABELS, CODE_POINTS));
+      check =
+          check.and(
+              fixed > 2
+                  ? points("label", Sale::label, LABELS)
+                  : range("label", Sale::label, LABELS, CODE_POINTS));
     }
-    return random.nextInt(3) > 0 ? check : check.and(new Check(where("amount").atLeast(9), sale -> sale.amount >= 9));
+    return random.nextInt(3) > 0
+        ? check
+        : check.and(new Check(where("amount").atLeast(9), sale -> sale.amount >= 9));
   }
 
   private <V> Check points(String column, Function<Sale, V> value, List<V> samples) {
-    List<V> some = IntStream.range(0, random.nextInt(1, 4)).mapToObj(i -> Criterion.pick(samples, random)).toList();
+    List<V> some =
+        IntStream.range(0, random.nextInt(1, 4))
+            .mapToObj(i -> Criterion.pick(samples, random))
+            .toList();
     return new Check(where(column).in(some), sale -> some.contains(value.apply(sale)));
   }
 
-  private <V> Check range(String column, Function<Sale, V> value, List<V> samples, Comparator<V> order) {
+  private <V> Check range(
+      String column, Function<Sale, V> value, List<V> samples, Comparator<V> order) {
     V bound = Criterion.pick(samples, random);
     Function<Sale, Integer> sign = sale -> order.compare(value.apply(sale), bound);
     Check check =
@@ -149,7 +168,10 @@ class TableContractIT {
           case 1 -> new Check(where(column).atLeast(bound), sale -> sign.apply(sale) >= 0);
           case 2 -> new Check(where(column).isNot(bound), sale -> sign.apply(sale) != 0);
           case 3 -> new Check(Condition.all(), sale -> true);
-          default -> new Check(where(column).startsWith((String) bound), sale -> ((String) value.apply(sale)).startsWith((String) bound));
+          default ->
+              new Check(
+                  where(column).startsWith((String) bound),
+                  sale -> ((String) value.apply(sale)).startsWith((String) bound));
         };
     return random.nextInt(3) == 0 && !check.condition.equals(Condition.all())
         ? new Check(not(check.condition), check.test.negate())
@@ -166,15 +188,18 @@ class TableContractIT {
     Widerow widerow = Widerow.on(keyspace.session());
     Account ana = new Account("Ana@example.org", "Ana");
     Condition lowerCase = where("email").is("ana@example.org");
-    try (IndexedTable<Account> later = widerow.table(keyspace.name(), "accounts", Account.class).open();
-        IndexedTable<Account> first = widerow.table(keyspace.name(), "logins", Account.class).indexes(folded).open()) {
+    try (IndexedTable<Account> later =
+            widerow.table(keyspace.name(), "accounts", Account.class).open();
+        IndexedTable<Account> first =
+            widerow.table(keyspace.name(), "logins", Account.class).indexes(folded).open()) {
       later.save(ana);
       first.save(ana);
       assertThat(later.find(where("email").is(ana.email)).list()).containsExactly(ana);
       later.maintenance().add(folded);
 
       assertThat(later.find(lowerCase).list()).isEmpty();
-      assertThat(later.find(where(text("email").ignoreCase()).is("ana@example.org")).list()).containsExactly(ana);
+      assertThat(later.find(where(text("email").ignoreCase()).is("ana@example.org")).list())
+          .containsExactly(ana);
       assertThat(first.find(lowerCase).list()).containsExactly(ana);
     }
   }

@@ -1,45 +1,32 @@
 package io.widerow.it.engine;
 
-import java.nio.ByteBuffer;
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
+import static io.widerow.index.KeyPart.text;
+import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.widerow.query.Condition.where;
-import static io.widerow.query.Condition.not;
-import static io.widerow.index.KeyPart.desc;
-import static io.widerow.index.KeyPart.asc;
-import static io.widerow.index.KeyPart.text;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
-import io.widerow.internal.cql.HelperTable;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.it.support.Pages;
+import io.widerow.internal.cql.HelperTable;
 import io.widerow.it.support.TestKeyspace;
-import io.widerow.query.Condition;
 import io.widerow.query.Find;
-import io.widerow.query.Where;
 import io.widerow.query.Group;
 import io.widerow.query.Totals;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Random;
-import java.util.function.Predicate;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Arrays;
-import com.google.common.collect.Lists;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import io.widerow.it.support.SentRequest;
 
 /** What totals cost, and what they make of unusual values. */
 class TotalsIT {
@@ -50,7 +37,8 @@ class TotalsIT {
   private final AtomicInteger requests = new AtomicInteger();
 
   private IndexedTable<Sale> open(String name, Index.Builder index) {
-    keyspace.ddl("CREATE TABLE " + name + " (id int PRIMARY KEY, shop text, price decimal, weight double)");
+    keyspace.ddl(
+        "CREATE TABLE " + name + " (id int PRIMARY KEY, shop text, price decimal, weight double)");
     WiderowListener listener =
         new WiderowListener() {
           @Override
@@ -67,7 +55,9 @@ class TotalsIT {
   @Test
   void theServerCountsAPartitionUnlessOneOfItsRowsIsUnconfirmed() {
     try (IndexedTable<Sale> sales =
-        open("counted", Index.named("by_shop").partitionBy("shop").layout(Layout.byValue()).coveringKeys())) {
+        open(
+            "counted",
+            Index.named("by_shop").partitionBy("shop").layout(Layout.byValue()).coveringKeys())) {
       sales.saveAll(IntStream.range(0, 1100).mapToObj(id -> new Sale(id, "a", null, null)));
       sales.flush();
       Find<Sale> find = sales.find(where("shop").is("a"));
@@ -77,13 +67,21 @@ class TotalsIT {
 
       // These are the two forms of row that a writer leaves if it dies before it writes its entity.
       String index = HelperTable.index("counted", "by_shop", 1).name();
-      Row row = keyspace.session().execute("SELECT partition, key FROM " + index + " LIMIT 1").one();
+      Row row =
+          keyspace.session().execute("SELECT partition, key FROM " + index + " LIMIT 1").one();
       for (String confirmed : List.of("0x", "null")) {
         ByteBuffer key = ByteBuffer.wrap(ByteUtils.getArray(row.getByteBuffer(1)).clone());
         key.put(key.limit() - 3, (byte) 1);
-        keyspace.session().execute(
-            "UPDATE " + index + " SET version = 1, confirmed = " + confirmed + " WHERE partition = ? AND key = ?",
-            row.getByteBuffer(0), key);
+        keyspace
+            .session()
+            .execute(
+                "UPDATE "
+                    + index
+                    + " SET version = 1, confirmed = "
+                    + confirmed
+                    + " WHERE partition = ? AND key = ?",
+                row.getByteBuffer(0),
+                key);
         assertThat(find.count()).isEqualTo(1100);
         sales.flush();
       }
@@ -92,7 +90,8 @@ class TotalsIT {
 
   @Test
   void sumsAreExactAndTextIsGroupedAsItsIndexFoldsIt() {
-    try (IndexedTable<Sale> sales = open("summed", Index.named("by_shop").on(text("shop").ignoreCase()).dynamic())) {
+    try (IndexedTable<Sale> sales =
+        open("summed", Index.named("by_shop").on(text("shop").ignoreCase()).dynamic())) {
       sales.saveAll(
           List.of(
               new Sale(1, "Oslo", new BigDecimal("10.00"), 0.1),
@@ -104,7 +103,9 @@ class TotalsIT {
       Find<Sale> oslo = sales.find(where("shop").is("oslo"));
 
       assertThat(oslo.totals("price"))
-          .isEqualTo(new Totals(3, 2, new BigDecimal("10.50"), new BigDecimal("0.50"), new BigDecimal("10.00")));
+          .isEqualTo(
+              new Totals(
+                  3, 2, new BigDecimal("10.50"), new BigDecimal("0.50"), new BigDecimal("10.00")));
       assertThat(oslo.totals("weight").average()).isEqualByComparingTo("0.15");
       assertThat(all.totals("weight")).isEqualTo(new Totals(5, 4, null, 0.1, Double.NaN));
       assertThat(all.totals("price").sum()).isEqualByComparingTo("1E+999999999");
@@ -113,8 +114,10 @@ class TotalsIT {
       assertThat(all.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
           .containsExactly("[oslo]3", "[rome]2");
       assertThat(oslo.groupBy("shop").counts().map(Group::count).list()).containsExactly(3L);
-      assertThatThrownBy(() -> all.groupBy("price").counts().list()).isInstanceOf(NoIndexException.class);
-      assertThatThrownBy(() -> all.limit(3).groupBy("shop")).isInstanceOf(InvalidInputException.class);
+      assertThatThrownBy(() -> all.groupBy("price").counts().list())
+          .isInstanceOf(NoIndexException.class);
+      assertThatThrownBy(() -> all.limit(3).groupBy("shop"))
+          .isInstanceOf(InvalidInputException.class);
       assertThatThrownBy(() -> all.totals("cost")).hasMessageContaining("no column cost");
     }
   }
