@@ -164,7 +164,7 @@ final class NearestRows implements Rows {
     rows.forEach(hits -> consider(hits.get(0)));
     KeyRange done = read.range;
     if (!read.merge.isExhausted()) {
-      Bytes last = Iterables.getLast(rows).get(0).row().key();
+      Bytes last = rows.get(rows.size() - 1).get(0).row().key();
       done =
           read.backwards ? new KeyRange(last, done.to()) : new KeyRange(done.from(), last.next());
     }
@@ -217,7 +217,7 @@ final class NearestRows implements Rows {
   }
 
   private static long bytes(Hit hit) {
-    return CANDIDATE_BYTES + hit.row().size();
+    return (long) CANDIDATE_BYTES + hit.row().size();
   }
 
   private static Range<Bytes> rangeOf(KeyRange keys) {
