@@ -8,6 +8,7 @@ import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.store.Intent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -126,6 +127,8 @@ final class Schedule {
           && world.oracle.unindexed.isEmpty()
           && dice.chance(0.5)) {
         checkDeleteLeavesNothing(steward, dice.chance(0.3));
+      } else if (faulty && dice.chance(0.3)) {
+        checkDeleteRemovesIntents(first);
       }
       return;
     }
@@ -276,10 +279,23 @@ final class Schedule {
       world.sleep(LONGEST_LIFE);
     }
     // In a blind index, what races of conditional or expiring writes leave needs a full repair.
+    // So may a race with a bulk load.
+    boolean needsRepair =
+        workload.inBulk > 0 || (withPlainCql && (workload.conditional > 0 || workload.hasTtls()));
     world.oracle.checkNothingStale(
         withPlainCql ? "after a plain delete and a reindex" : "after races and a delete",
-        index ->
-            !(withPlainCql && index.isBlind() && (workload.conditional > 0 || workload.hasTtls())));
+        index -> !(index.isBlind() && needsRepair));
+  }
+
+  /** A dead client's intent holds values, which must go with the entity. */
+  private void checkDeleteRemovesIntents(EntityKey entity) {
+    world.database.synchronise();
+    world.alone(world.write(world.newClient(0), Change.delete(entity), nextTimestamp()));
+    Row ledger = world.database.entities.get(entity).ledger;
+    Violation.unless(
+        CellFormat.ledger(ledger.views(dice.second()).get(0)).sharedIntents().stream()
+            .allMatch(Intent::conditional),
+        () -> "stale intent after a delete");
   }
 
   /** A failed write's retry, the next write or a repair must close the gap that it left. */

@@ -197,11 +197,15 @@ public final class IndexSweep {
         Iterables.filter(
             records.values(), some -> some.version() < floor || abandoned.contains(some))) {
       for (Bytes key : Iterables.filter(record.keys(), some -> !needed.contains(some))) {
-        if (record.version() >= announced.getOrDefault(key, Long.MAX_VALUE)) {
-          spared.add(key);
-        } else {
-          statements.delete(key, record.version());
-        }
+        deleteOrSpare(statements, key, record.version(), announced);
+      }
+    }
+    // A row that was seen at a later version may have that from a provisional put, which goes
+    // again.
+    for (LedgerRecord record : stored.records()) {
+      if (record.version() < floor
+          && records.getOrDefault(record.id(), record).version() >= floor) {
+        record.keys().forEach(key -> deleteOrSpare(statements, key, record.version(), announced));
       }
     }
     if (latest != null && latest.version() == floor && latestTtl > 0) {
@@ -213,6 +217,15 @@ public final class IndexSweep {
           statements.expireUnconfirmed(key, floor, ttl);
         }
       }
+    }
+  }
+
+  private void deleteOrSpare(
+      IndexStatements statements, Bytes key, long version, Map<Bytes, Long> announced) {
+    if (version >= announced.getOrDefault(key, Long.MAX_VALUE)) {
+      spared.add(key);
+    } else {
+      statements.delete(key, version);
     }
   }
 
