@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.EntityKey;
+import io.widerow.internal.entity.Precondition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -35,6 +40,28 @@ class ProtocolSimulationTest {
   void theGivenSeedIsReplayed() {
     long seed = Long.getLong(SEED);
     assertThat(firstFailure(seed, seed + 1)).isEmpty();
+  }
+
+  /** The server's clock is ahead, so the note outlives a delete that is sent after it. */
+  @Test
+  void aConditionalWriteOfAnUnindexedColumnContestsAnEarlierDelete() {
+    Scenario scenario = Scenario.LED_BY_PRIMARY_KEY;
+    EntityKey key = scenario.keys.get(0);
+    List<Change.Edit> edits =
+        Lists.transform(
+            scenario.columns, column -> Change.Edit.set(column, scenario.shape.encode(column, 1)));
+    for (long seed = 0; seed < 20; seed++) {
+      Simulation world = new Simulation(scenario, seed, null);
+      Client client = world.newClient(0);
+      Change note = new Change(Change.Kind.UPDATE, key, edits.subList(1, 2), 0);
+      world.alone(
+          world.write(client, new Change(Change.Kind.SAVE, key, edits, 0), Scheduler.START));
+      world.alone(world.writeIf(client, note, new Precondition(true, Map.of()), Scheduler.START));
+      world.alone(world.write(client, Change.delete(key), Scheduler.START + 4));
+
+      assertThat(world.database.entities.get(key).views().get(0).state().exists()).isTrue();
+      world.oracle.checkNothingStale("after the delete", index -> true);
+    }
   }
 
   @Test

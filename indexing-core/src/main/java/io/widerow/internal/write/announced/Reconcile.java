@@ -54,7 +54,7 @@ public final class Reconcile {
       Map<BoundIndex, List<LedgerRecord>> known) {
     Map<BoundIndex, List<LedgerRecord>> waiting = new LinkedHashMap<>();
     return read(
-            known.keySet(),
+            inputsOf(known.keySet()),
             (ledger, state) -> {
               List<RowPlan> plans = new ArrayList<>();
               known.forEach(
@@ -81,8 +81,16 @@ public final class Reconcile {
    */
   CompletableFuture<Map<BoundIndex, List<LedgerRecord>>> afterConditional(
       Intent intent, Change change, Map<BoundIndex, List<LedgerRecord>> recorded) {
+    Set<Column> columns = new LinkedHashSet<>(inputsOf(recorded.keySet()));
+    if (!change.touchesAny(columns)) {
+      // It only keeps the entity in existence, and one of its cells will show its timestamp.
+      change.edits().stream()
+          .filter(edit -> edit.column().kind() == Column.Kind.REGULAR && edit.value() != null)
+          .findFirst()
+          .ifPresent(edit -> columns.add(edit.column()));
+    }
     return read(
-        recorded.keySet(),
+        columns,
         (ledger, state) -> {
           List<RowPlan> plans = new ArrayList<>();
           recorded.forEach(
@@ -101,7 +109,8 @@ public final class Reconcile {
   /** A cell that the write set shows its timestamp or a later one. A null shows none. */
   private long timestampBound(BoundIndex index, Change change, EntityState state) {
     // A delete needs none: it removes all of an older write, so the two leave no mixture.
-    if (change.kind() == Change.Kind.DELETE || !change.touchesAny(index.keyInputs())) {
+    if (change.kind() == Change.Kind.DELETE
+        || !(index.followsExistence() || change.touchesAny(index.keyInputs()))) {
       return 0;
     }
     return change.edits().stream()
@@ -112,16 +121,18 @@ public final class Reconcile {
         .orElse(lifetimes.nowMicros() + lifetimes.marginMicros());
   }
 
+  private static Set<Column> inputsOf(Set<BoundIndex> indexes) {
+    return indexes.stream().flatMap(index -> index.inputs().stream()).collect(toImmutableSet());
+  }
+
   private <T> CompletableFuture<T> read(
-      Set<BoundIndex> indexes, BiFunction<Ledger, EntityState, CompletableFuture<T>> next) {
-    Set<Column> inputs =
-        indexes.stream().flatMap(index -> index.inputs().stream()).collect(toImmutableSet());
+      Set<Column> columns, BiFunction<Ledger, EntityState, CompletableFuture<T>> next) {
     return store
         .readLedger(entity)
         .thenCompose(
             ledger ->
                 store
-                    .readEntity(entity, inputs, true)
+                    .readEntity(entity, columns, true)
                     .thenCompose(state -> next.apply(ledger, state)));
   }
 
