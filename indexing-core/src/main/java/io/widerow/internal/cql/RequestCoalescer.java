@@ -23,7 +23,7 @@ import java.util.function.Function;
  * for a moment to pass, in case those requests are stuck.
  */
 final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
-  private static final int FREE_REQUESTS = 2;
+  private static final int MAX_WAVES_WITHOUT_WAIT = 2;
   private static final Duration LONGEST_HOLD = Duration.ofMillis(10);
 
   /** Work whose result someone waits for. */
@@ -59,6 +59,10 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
     }
   }
 
+  /**
+   * A <em>wave</em> is the items that are released together. The sender may split it into several
+   * requests.
+   */
   private record Wave<T>(List<T> items, long number, boolean overdue) {}
 
   private final Environment environment;
@@ -101,7 +105,7 @@ final class RequestCoalescer<K, T extends RequestCoalescer.Item> {
         if (group.inFlight.isEmpty()) {
           groups.remove(group.key, group);
         }
-      } else if (overdue || group.inFlight.size() < FREE_REQUESTS) {
+      } else if (overdue || group.inFlight.size() < MAX_WAVES_WITHOUT_WAIT) {
         wave = group.take(overdue);
       } else if (!group.timed) {
         group.timed = true;
