@@ -31,6 +31,7 @@ class ArchitectureTest {
           List.of("io.widerow.internal.engine.."),
           List.of("io.widerow.internal.maintenance.."),
           List.of("io.widerow.maintenance.."),
+          List.of("io.widerow.internal.ranges.."),
           List.of("io.widerow.internal.write.."),
           List.of("io.widerow.internal.read.."),
           List.of("io.widerow.internal.catalog.."),

@@ -105,7 +105,7 @@ final class ItemTable {
 
   private static List<Index> indexes(int shards, boolean covering) {
     KeyPart container = KeyPart.elements(CONTAINERS);
-    Layout layout = Layout.byValue().sharded(shards);
+    Layout layout = Layout.ranges().sharded(shards);
     return Stream.of(
             Index.named("members").partitionBy(container),
             Index.named("properties").partitionBy(container).on(KeyPart.properties(PROPERTIES)))

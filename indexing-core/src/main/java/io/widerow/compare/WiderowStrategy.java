@@ -58,6 +58,8 @@ final class WiderowStrategy<T> extends IndexStrategy<T> {
   public void load(List<T> entities) {
     indexed.saveAll(entities);
     drain();
+    // The moves that the load has made due would otherwise run while others are timed.
+    indexed.maintenance().rebalance();
   }
 
   @Override

@@ -79,6 +79,20 @@ public final class MicrometerListener implements WiderowListener {
   }
 
   @Override
+  public void onRangesMoved(String table, String index, int ranges, long rowsCopied) {
+    gauge("widerow.ranges", "table", table, "index", index).set(ranges);
+    counter("widerow.range.moves", "table", table, "index", index).increment();
+    counter("widerow.range.rows.copied", "table", table, "index", index)
+        .increment((double) rowsCopied);
+  }
+
+  @Override
+  public void onOversizedPartition(String table, String index, long rows, long bytes) {
+    counter("widerow.partitions.oversized", "table", table, "index", index).increment();
+    gauge("widerow.partitions.oversized.rows", "table", table, "index", index).set((double) rows);
+  }
+
+  @Override
   public void onBackgroundFailure(String table, Throwable failure) {
     counter("widerow.background.failures", "table", table).increment();
   }

@@ -95,6 +95,21 @@ public final class Options {
     return values.scanBudget;
   }
 
+  /** {@return whether a writing client surveys and moves ranges in the background} */
+  public boolean movesRanges() {
+    return values.movesRanges;
+  }
+
+  /** {@return the rows a second that background moves read and copy, for each index} */
+  public int moveRate() {
+    return values.moveRate;
+  }
+
+  /** {@return the most rows that a partition of an index should hold} */
+  public int maxPartitionRows() {
+    return values.maxPartitionRows;
+  }
+
   /** {@return the value of {@link Builder#listener(WiderowListener)}} */
   public WiderowListener listener() {
     return values.listener;
@@ -116,6 +131,9 @@ public final class Options {
     private int maxUnsweptWrites = 4096;
     private int maxWaitingOperations = 1_000_000;
     private int scanBudget = 100_000;
+    private boolean movesRanges = true;
+    private int moveRate = 50_000;
+    private int maxPartitionRows = 100_000;
     private WiderowListener listener = WiderowListener.NONE;
 
     private Builder() {}
@@ -251,6 +269,48 @@ public final class Options {
     }
 
     /**
+     * Chooses whether this client surveys and moves ranges in the background. One that does not
+     * still follows the moves of others. If no client does, run {@code maintenance().rebalance()}.
+     *
+     * @param move true by default
+     * @return this builder
+     */
+    public Builder moveRanges(boolean move) {
+      movesRanges = move;
+      return this;
+    }
+
+    /**
+     * Limits the background surveys and moves of each index.
+     *
+     * @param rowsPerSecond 50,000 by default
+     * @return this builder
+     * @throws IllegalArgumentException if it is not positive
+     */
+    public Builder moveRate(int rowsPerSecond) {
+      moveRate = positive("moveRate", rowsPerSecond);
+      return this;
+    }
+
+    /**
+     * Sets the most rows that a partition of an index should hold; it should also hold at most a
+     * thousand times as many bytes. Ranges split well before that, and a larger partition of any
+     * layout is reported. Give every client of a table the same value.
+     *
+     * @param rows from 100 to 10,000,000; 100,000 by default
+     * @return this builder
+     * @throws IllegalArgumentException if it is out of range
+     */
+    public Builder maxPartitionRows(int rows) {
+      checkArgument(
+          rows >= 100 && rows <= 10_000_000,
+          "maxPartitionRows must be from 100 to 10000000, not %s",
+          rows);
+      maxPartitionRows = rows;
+      return this;
+    }
+
+    /**
      * Sets the receiver of metrics.
      *
      * @param newListener {@link WiderowListener#NONE} by default
@@ -279,6 +339,9 @@ public final class Options {
       copy.maxUnsweptWrites = maxUnsweptWrites;
       copy.maxWaitingOperations = maxWaitingOperations;
       copy.scanBudget = scanBudget;
+      copy.movesRanges = movesRanges;
+      copy.moveRate = moveRate;
+      copy.maxPartitionRows = maxPartitionRows;
       copy.listener = listener;
       return copy;
     }

@@ -105,4 +105,25 @@ public interface WiderowListener {
    * @param failure the cause
    */
   default void onBackgroundFailure(String table, Throwable failure) {}
+
+  /**
+   * This client has ended a move of ranges.
+   *
+   * @param table the entity table
+   * @param index the index's name
+   * @param ranges how many ranges the index now has
+   * @param rowsCopied the rows that this client copied
+   */
+  default void onRangesMoved(String table, String index, int ranges, long rowsCopied) {}
+
+  /**
+   * A survey found a partition above {@code Options.maxPartitionRows}. A range is about to be
+   * split; in any other layout it stays so.
+   *
+   * @param table the entity table
+   * @param index the index's name
+   * @param rows the least that it holds
+   * @param bytes the size of those rows' keys and covered values
+   */
+  default void onOversizedPartition(String table, String index, long rows, long bytes) {}
 }

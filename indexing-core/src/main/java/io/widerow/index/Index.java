@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import io.widerow.query.Condition;
+import io.widerow.query.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -69,6 +70,7 @@ public record Index(
     checkArgument(
         switch (layout.kind()) {
           case WIDE_ROW, HASHED -> leadingParts == 0;
+          case RANGES -> leadingParts >= 0 && leadingParts <= parts.size();
           case BY_VALUE -> leadingParts >= 1 && leadingParts <= parts.size();
           case BUCKETED_BY_PREFIX, BUCKETED_BY_TIME ->
               leadingParts >= 0 && leadingParts < parts.size();
@@ -82,7 +84,7 @@ public record Index(
             ? "give the part to bucket after them, with orderBy()"
             : "use byValue() with partitionBy(), and other layouts with on()");
     for (int i = 0; i < parts.size(); i++) {
-      KeyPart.Selector selector = parts.get(i).selector();
+      Expression.Selector selector = parts.get(i).selector();
       if (selector == KeyPart.Selector.SUBSTRINGS || selector == KeyPart.Selector.POINT) {
         checkArgument(
             i >= leadingParts && !isUnique,
@@ -150,7 +152,6 @@ public record Index(
 
   /** Builds a definition. Key parts are taken in the order of the calls. Not thread-safe. */
   public static final class Builder {
-    private static final Layout DEFAULT_LAYOUT = Layout.hashed(16);
 
     private final String name;
     private final List<KeyPart> parts = new ArrayList<>();
@@ -231,8 +232,7 @@ public record Index(
     }
 
     /**
-     * Sets the layout. The default is by value after {@code partitionBy}, and otherwise hashed over
-     * 16 partitions.
+     * Sets the layout. The default, {@link Layout#ranges}, suits any size.
      *
      * @param chosen the layout
      * @return this builder
@@ -324,8 +324,7 @@ public record Index(
      *     allowed
      */
     public Index build() {
-      Layout chosen =
-          layout != null ? layout : leadingParts > 0 ? Layout.byValue() : DEFAULT_LAYOUT;
+      Layout chosen = layout != null ? layout : Layout.ranges();
       int leading =
           chosen.kind() == Layout.Kind.BY_VALUE ? Math.max(leadingParts, 1) : leadingParts;
       return new Index(name, parts, leading, chosen, covering, condition, unique, dynamic);

@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import java.time.Duration;
 
 /**
- * How an index's rows are spread over partitions; {@code docs/layouts.md} says how to choose.
+ * How an index's rows are spread over partitions; {@code docs/layouts.md} describes each.
  *
  * @param kind what decides the partition of a key
  * @param size the partitions, characters or milliseconds that {@code kind} counts in; otherwise 0
@@ -26,22 +26,38 @@ public record Layout(Kind kind, long size, int shards) {
     /** See {@link Layout#bucketedByPrefix}. */
     BUCKETED_BY_PREFIX,
     /** See {@link Layout#bucketedByTime}. */
-    BUCKETED_BY_TIME
+    BUCKETED_BY_TIME,
+    /** See {@link Layout#ranges}. */
+    RANGES
   }
 
   /**
    * Checks the numbers.
    *
+   * @param kind what decides the partition of a key
+   * @param size what the kind counts in, or 0
+   * @param shards how many pieces each partition is split into
    * @throws IllegalArgumentException if the size or the shards are out of range
    */
   public Layout {
-    boolean sized = kind != Kind.WIDE_ROW && kind != Kind.BY_VALUE;
+    boolean sized = kind != Kind.WIDE_ROW && kind != Kind.BY_VALUE && kind != Kind.RANGES;
     checkArgument(sized ? size > 0 : size == 0, "A %s layout cannot have size %s", kind, size);
     checkArgument(shards > 0, "Shards must be positive, not %s", shards);
     checkArgument(
         (kind == Kind.HASHED ? size : 1) <= MAX_PARTITIONS_PER_SCAN / shards,
         "Partitions times shards may be at most %s",
         MAX_PARTITIONS_PER_SCAN);
+  }
+
+  /**
+   * The default: ranges of keys that split, merge and shed their tombstones as the index is used. A
+   * lookup or a page reads one partition at any size. After {@code partitionBy}, each value has a
+   * partition of its own until it needs more.
+   *
+   * @return the layout
+   */
+  public static Layout ranges() {
+    return new Layout(Kind.RANGES, 0, 1);
   }
 
   /**

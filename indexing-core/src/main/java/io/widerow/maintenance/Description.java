@@ -19,8 +19,30 @@ public record Description(List<Sized> indexes, List<String> cql) {
    * @param rows how many rows it has, stale ones included
    * @param partitions how many partitions hold them
    * @param largest up to five partitions with the most rows, largest first
+   * @param oversized how many partitions are above {@code Options.maxPartitionRows}
+   * @param ranges how many ranges moves have made; 0 if none was needed, or the layout has none
+   * @param isMoving whether a move is under way
    */
-  public record Sized(IndexInfo index, long rows, long partitions, List<Partition> largest) {}
+  public record Sized(
+      IndexInfo index,
+      long rows,
+      long partitions,
+      List<Partition> largest,
+      long oversized,
+      int ranges,
+      boolean isMoving) {
+    /**
+     * The size of an index that has no ranges and no oversized partition.
+     *
+     * @param index the index
+     * @param rows how many rows it has
+     * @param partitions how many partitions hold them
+     * @param largest those with the most rows
+     */
+    public Sized(IndexInfo index, long rows, long partitions, List<Partition> largest) {
+      this(index, rows, partitions, largest, 0, 0, false);
+    }
+  }
 
   /**
    * A partition of an index table.
@@ -43,6 +65,9 @@ public record Description(List<Sized> indexes, List<String> cql) {
               + " rows in "
               + sized.partitions
               + " partitions"
+              + (sized.ranges == 0 ? "" : ", " + sized.ranges + " ranges")
+              + (sized.isMoving ? ", moving" : "")
+              + (sized.oversized == 0 ? "" : ", " + sized.oversized + " OVERSIZED")
               + (sized.largest.isEmpty() ? "" : "; the largest:"));
       sized.largest.forEach(
           partition ->

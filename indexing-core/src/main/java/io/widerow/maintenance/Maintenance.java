@@ -185,6 +185,18 @@ public abstract class Maintenance {
   public abstract Report repair(String... names);
 
   /**
+   * Splits, merges and rewrites the ranges that need it, as writing clients do in the background,
+   * and finishes a move that was left. Reads each index twice, and each move waits for up to four
+   * leases. Indexes with another layout are left as they are.
+   *
+   * @param names the indexes; none means all that are ready
+   * @return how many moves it ran
+   * @throws io.widerow.error.IndexNotReadyException if a named index is not ready
+   */
+  @CanIgnoreReturnValue
+  public abstract int rebalance(String... names);
+
+  /**
    * Brings every index in line with one entity, after a write that bypassed the library. Costs
    * about as much as a save.
    *

@@ -59,6 +59,20 @@ class MicrometerListenerTest {
         .isEqualTo(0.25);
   }
 
+  @Test
+  void movesAndOversizedPartitionsAreShownByIndex() {
+    listener.onRangesMoved("app.users", "by_city", 3, 40_000);
+    listener.onRangesMoved("app.users", "by_city", 5, 2_000);
+    listener.onOversizedPartition("app.users", "by_name", 120_000, 9_000_000);
+
+    assertThat(registry.get("widerow.ranges").tag("index", "by_city").gauge().value()).isEqualTo(5);
+    assertThat(count("widerow.range.moves", "index", "by_city")).isEqualTo(2);
+    assertThat(count("widerow.range.rows.copied", "index", "by_city")).isEqualTo(42_000);
+    assertThat(count("widerow.partitions.oversized", "index", "by_name")).isOne();
+    assertThat(registry.get("widerow.partitions.oversized.rows").gauge().value())
+        .isEqualTo(120_000);
+  }
+
   private double count(String name, String... tags) {
     return registry.get(name).tags(tags).counter().count();
   }

@@ -30,7 +30,7 @@ class IndexJsonTest {
         Index.named("open_by_city")
             .partitionBy("city")
             .orderBy(desc("joined"))
-            .layout(Layout.byValue().sharded(4))
+            .layout(Layout.ranges().sharded(4))
             .covering("name")
             .onlyWhere(where("status").is("open"))
             .build();

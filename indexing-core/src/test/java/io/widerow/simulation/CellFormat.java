@@ -75,7 +75,9 @@ final class CellFormat {
     } else if (mutation instanceof Mutation.PutProvisionalRow) {
       return List.of(new Cell(version, EMPTY, 0, CONFIRMED));
     } else if (mutation instanceof Mutation.KeepRow keep) {
-      return List.of(new Cell(version, MARKER, keep.ttl(), MARKER));
+      return List.of(
+          new Cell(version, MARKER, keep.ttl(), MARKER),
+          new Cell(version, EMPTY, keep.ttl(), CONFIRMED));
     } else if (mutation instanceof Mutation.ConfirmRow confirm) {
       return List.of(new Cell(version, confirm.covered(), confirm.ttl(), CONFIRMED));
     }

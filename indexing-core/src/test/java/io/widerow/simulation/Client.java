@@ -1,17 +1,19 @@
 package io.widerow.simulation;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.Environment;
-import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.read.Finder;
+import io.widerow.internal.read.StaleRows;
 import io.widerow.internal.store.RetryingStore;
+import io.widerow.internal.store.RoutingStore;
 import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Timestamps;
 import io.widerow.internal.write.Writer;
 import io.widerow.internal.write.shared.Lifetimes;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One process: the real write and read paths, with a clock and a connection of its own. */
@@ -20,50 +22,46 @@ final class Client implements Environment, WiderowListener {
   static final long MAX_SKEW = 2 * Scheduler.SECOND;
   static final Duration LEASE = Duration.ofSeconds(20);
 
+  final ClientViews views;
+  final Store unrouted;
   final Store store;
   final Writer writer;
+  final Finder finder;
   final Timestamps timestamps = new Timestamps(this);
   private final Simulation world;
   private final Scheduler scheduler;
   private final String name;
   private final long skew;
-  private final IndexSet view;
-  private IndexSet oldView;
+
   private boolean dead;
   private int failuresToCome;
 
-  Client(Simulation world, String name, long skew) {
+  Client(Simulation world, String name, long skew, boolean readOnly) {
     this.world = world;
     this.name = name;
     this.skew = skew;
     scheduler = world.scheduler;
     Options options = Options.builder().ttlMargin(TTL_MARGIN).listener(this).build();
-    store = new RetryingStore(new SimulatedStore(world, this), this);
-    view = new IndexSet(world.scenario.shape, world.indexes, 0);
-    writer =
-        new Writer(store, new Lifetimes(this, TTL_MARGIN), options, () -> completedFuture(view()));
-  }
-
-  /** Renewed only when it is asked for, so a write that pauses outlives its lease. */
-  private IndexSet view() {
-    if (oldView != null && oldView.isValidAt(nanoTime())) {
-      return oldView;
-    }
-    view.extendTo(nanoTime() + LEASE.toNanos());
-    return view;
+    views = new ClientViews(world, this, readOnly);
+    unrouted = new RetryingStore(new SimulatedStore(world, this), this);
+    store = new RoutingStore(unrouted, views, mutations -> {});
+    writer = new Writer(store, new Lifetimes(this, TTL_MARGIN), options, views);
+    finder = readOnly ? new Finder(store, views, StaleRows.IGNORED, this) : writer.finder();
+    world.moves.add(this);
   }
 
   /** It does not learn of the last index until its first lease ends. */
   void startWithOldView() {
-    oldView =
-        new IndexSet(
-            world.scenario.shape,
-            world.indexes.subList(0, world.indexes.size() - 1),
-            LEASE.toNanos());
+    views.startWithoutLastIndex();
   }
 
   boolean hasOldView() {
-    return oldView != null && oldView.isValidAt(nanoTime());
+    return views.lacksLastIndex();
+  }
+
+  /** The indexes as it knows them now. */
+  List<BoundIndex> indexes() {
+    return views.current().join().all();
   }
 
   void crash() {

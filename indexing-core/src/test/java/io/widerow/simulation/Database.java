@@ -1,12 +1,17 @@
 package io.widerow.simulation;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimap;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Lanes;
+import io.widerow.internal.index.LogicalPartition;
+import io.widerow.internal.index.RangeView;
 import io.widerow.internal.index.RowId;
 import io.widerow.internal.key.Bytes;
+import io.widerow.internal.key.KeyRange;
 import io.widerow.internal.store.Claim;
 import io.widerow.internal.store.IndexRow;
 import java.util.ArrayList;
@@ -82,6 +87,17 @@ final class Database {
       Bytes owner = id.key().from(key.length());
       entity = Iterables.find(entities.values(), some -> some.key.encoded().equals(owner));
       entity.entries.add(this);
+      deleted.get(id.partition()).forEach(this::deleteIfIn);
+    }
+
+    private void deleteIfIn(KeyRange keys) {
+      if (keys.contains(id.key())) {
+        cells.store(List.of(Cell.tombstone(Long.MAX_VALUE)), Row.ALL_REPLICAS);
+      }
+    }
+
+    boolean isReadBy(RangeView ranges) {
+      return ranges.readRow(id.logical()).equals(id);
     }
 
     private void forgetViews() {
@@ -102,13 +118,21 @@ final class Database {
 
     @Override
     public String toString() {
-      return index.name() + index.describe(key) + " of " + Trace.of(entity.key);
+      long range = LogicalPartition.rangeOf(id.partition());
+      return index.name()
+          + index.describe(key)
+          + " of "
+          + Trace.of(entity.key)
+          + (range == LogicalPartition.FIRST_RANGE
+              ? ""
+              : " in range " + Math.floorMod(range, 1000));
     }
   }
 
   final Map<EntityKey, Entity> entities = new LinkedHashMap<>();
   final Map<RowId, Entry> entries = new LinkedHashMap<>();
   final Map<Bytes, Claim> claims = new HashMap<>();
+  private final Multimap<Bytes, KeyRange> deleted = ArrayListMultimap.create();
   private final Scenario scenario;
   private final Scheduler scheduler;
 
@@ -120,6 +144,14 @@ final class Database {
 
   Entry entry(RowId id) {
     return entries.computeIfAbsent(id, Entry::new);
+  }
+
+  /** A range tombstone above every timestamp. */
+  void deleteForGood(Bytes partition, KeyRange keys) {
+    deleted.put(partition, keys);
+    entries.values().stream()
+        .filter(entry -> entry.id.partition().equals(partition))
+        .forEach(entry -> entry.deleteIfIn(keys));
   }
 
   void cellsExpired() {

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.index.BoundIndex;
+import io.widerow.internal.index.RangeView;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.IndexRow;
 import io.widerow.internal.store.Ledger;
@@ -35,6 +36,7 @@ final class Oracle {
   private final Database database;
   private final History history;
   private final Scheduler scheduler;
+  private final Moves moves;
   private final boolean hidesCollectionTimes;
 
   Oracle(
@@ -42,7 +44,9 @@ final class Oracle {
       Database database,
       History history,
       Scheduler scheduler,
+      Moves moves,
       boolean hidesCollectionTimes) {
+    this.moves = moves;
     this.hidesCollectionTimes = hidesCollectionTimes;
     this.scenario = scenario;
     this.database = database;
@@ -87,7 +91,8 @@ final class Oracle {
           Violation.unless(
               (view.keysIn(entry.index).contains(entry.key)
                       && row.confirmed().equals(entry.index.pack(view.state().cells())))
-                  || isUnreliable(entity.key, entry.index),
+                  || isUnreliable(entity.key, entry.index)
+                  || moves.viewsInUse(entry.index).stream().noneMatch(entry::isReadBy),
               () -> "false hit: " + entry + " is confirmed against " + describe(view));
         }
       }
@@ -96,7 +101,7 @@ final class Oracle {
 
   private void checkNoMissedHit(Database.Entity entity, Database.View view) {
     for (BoundIndex index : scenario.indexes) {
-      if (!hasRows(entity, index, view)) {
+      if (!Iterables.all(moves.viewsInUse(index), ranges -> hasRows(entity, index, ranges, view))) {
         Violation.unless(
             excusesMiss(entity.key, index),
             () -> "missed hit: " + index.name() + " lacks " + describe(view));
@@ -105,12 +110,14 @@ final class Oracle {
     }
   }
 
-  private static boolean hasRows(Database.Entity entity, BoundIndex index, Database.View view) {
+  private static boolean hasRows(
+      Database.Entity entity, BoundIndex index, RangeView ranges, Database.View view) {
     int found = 0;
     for (Database.Entry entry : entity.entries) {
       if (entry.index == index
           && !entry.views().contains(null)
-          && view.keysIn(index).contains(entry.key)) {
+          && view.keysIn(index).contains(entry.key)
+          && entry.isReadBy(ranges)) {
         found++;
       }
     }

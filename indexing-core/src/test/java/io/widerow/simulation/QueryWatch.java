@@ -40,8 +40,7 @@ final class QueryWatch {
     return Futures.loop(
             () ->
                 client
-                    .writer
-                    .finder()
+                    .finder
                     .scan(query, search.columns(), cursor)
                     .thenCompose(scan -> scan.page(size, Long.MAX_VALUE))
                     .thenApply(

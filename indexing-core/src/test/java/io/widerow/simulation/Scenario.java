@@ -12,7 +12,6 @@ import com.google.common.collect.Lists;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.index.KeyPart;
-import io.widerow.index.Layout;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
@@ -43,9 +42,7 @@ enum Scenario {
       where("a").in(1, 2, 3),
       where("a").is(1)),
   COVERING_COMPOSITE(
-      "a b",
-      List.of(Index.named("by_a_b").on("a", "b").layout(Layout.wideRow()).coveringKeys()),
-      where("a").atLeast(1)),
+      "a b", List.of(Index.named("by_a_b").on("a", "b").coveringKeys()), where("a").atLeast(1)),
   THREE_KEY_COLUMNS(
       "a b c",
       List.of(Index.named("by_a_b_c").partitionBy("a").orderBy("b", "c").coveringKeys()),
@@ -80,7 +77,7 @@ enum Scenario {
       where("tags").contains(2)),
   LED_BY_PRIMARY_KEY(
       "a note",
-      List.of(Index.named("by_id_a").on("id", "a").layout(Layout.wideRow()).coveringKeys()),
+      List.of(Index.named("by_id_a").on("id", "a").coveringKeys()),
       where("id").atLeast(1)),
   DOCUMENT(
       "tags properties",

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** The story of one seed: a calm or a stormy run, a recovery, and what must be true after each. */
 final class Schedule {
@@ -162,7 +163,11 @@ final class Schedule {
         client.startWithOldView();
       }
       clients.add(client);
-      scripts.add(script(client, dice.oneOf(1, 1, 1, 2, 3), byClock));
+      scripts.add(script(client, dice.oneOf(1, 1, 1, 2, 3), () -> operation(client, byClock)));
+    }
+    boolean moving = dice.chance(0.4);
+    if (moving) {
+      addMoversAndAReader(scripts);
     }
     if (late) {
       Client builder = world.newClient(0);
@@ -192,6 +197,26 @@ final class Schedule {
     }
     world.network.spread = 0;
     world.network.failureRate = 0;
+    if (moving) {
+      world.moves.finishAll();
+    }
+  }
+
+  /** A mover is a client of its own, or one that writes too. */
+  private void addMoversAndAReader(List<CompletableFuture<Void>> scripts) {
+
+    dice.stallRate = dice.oneOf(0.0, 0.02);
+    for (int i = dice.oneOf(1, 2); i > 0; i--) {
+      Client writer = dice.anyOf(clients);
+      Client mover = late || dice.chance(0.5) ? world.newClient(0) : writer;
+      clients.add(mover);
+      scripts.add(script(mover, dice.oneOf(1, 2), () -> world.moves.move(mover)));
+    }
+    if (!late && dice.chance(0.4)) {
+      Client reader = world.newReadOnlyClient();
+      clients.add(reader);
+      scripts.add(script(reader, 2, () -> world.query(reader)));
+    }
   }
 
   /** Waits out the old leases, and backfills. */
@@ -212,13 +237,11 @@ final class Schedule {
   }
 
   /** Each operation starts once the last is answered, while its clean-up may still run. */
-  private CompletableFuture<Void> script(Client client, int operations, boolean byClock) {
+  private CompletableFuture<Void> script(
+      Client client, int operations, Supplier<CompletableFuture<Void>> operation) {
     return Futures.inTurn(
         Collections.nCopies(operations, client),
-        unused ->
-            client
-                .delay(Duration.ZERO)
-                .thenCompose(ready -> world.watch(operation(client, byClock))));
+        unused -> client.delay(Duration.ZERO).thenCompose(ready -> world.watch(operation.get())));
   }
 
   private CompletableFuture<Void> operation(Client client, boolean byClock) {

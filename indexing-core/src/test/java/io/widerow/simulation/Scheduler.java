@@ -1,10 +1,12 @@
 package io.widerow.simulation;
 
+import io.widerow.internal.async.Futures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Owns time and chance, and picks which of the pending events happens next. */
@@ -16,6 +18,10 @@ final class Scheduler {
   private record Event(Object actor, Runnable action) {}
 
   final SplittableRandom random;
+
+  /** The chance that an event comes so late that a whole move may pass first. */
+  double stallRate;
+
   private final List<String> trace;
   private final List<Event> pending = new ArrayList<>();
   private final NavigableSet<Long> expiries = new TreeSet<>();
@@ -68,7 +74,11 @@ final class Scheduler {
   }
 
   void post(Object actor, Runnable action) {
-    pending.add(new Event(actor, action));
+    if (chance(stallRate)) {
+      Futures.onDone(giveWay(60), (done, failure) -> post(actor, action));
+    } else {
+      pending.add(new Event(actor, action));
+    }
   }
 
   /**
@@ -90,6 +100,13 @@ final class Scheduler {
       event.action.run();
       afterStep.run();
     }
+  }
+
+  /** Completes after so many steps of nobody's, between which others are likely to run. */
+  CompletableFuture<Void> giveWay(int steps) {
+    CompletableFuture<Void> step = new CompletableFuture<>();
+    pending.add(new Event(step, () -> step.complete(null)));
+    return steps <= 1 ? step : step.thenCompose(done -> giveWay(steps - 1));
   }
 
   void log(Supplier<String> line) {

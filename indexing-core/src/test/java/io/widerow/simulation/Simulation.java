@@ -1,5 +1,6 @@
 package io.widerow.simulation;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
@@ -36,6 +37,7 @@ import java.util.function.Predicate;
  *   <li>Nothing is late by {@code gc_grace_seconds}, and by then the replicas have been repaired.
  *   <li>Claims are linearizable, and conditional writes to entities behave as in {@link Paxos}.
  *   <li>An index that is added meanwhile is not unique.
+ *   <li>A mover reads the leases rightly, as {@link Moves} does it for them.
  * </ul>
  */
 final class Simulation {
@@ -46,6 +48,7 @@ final class Simulation {
   final History history;
   final Oracle oracle;
   final Paxos paxos;
+  final Moves moves;
 
   /** As new clients see them. */
   List<BoundIndex> indexes;
@@ -73,7 +76,8 @@ final class Simulation {
     network = new Network(scheduler);
     database = new Database(scenario, scheduler);
     history = new History(scheduler, database);
-    oracle = new Oracle(scenario, database, history, scheduler, hidesCollectionTimes);
+    moves = new Moves(this);
+    oracle = new Oracle(scenario, database, history, scheduler, moves, hidesCollectionTimes);
     paxos = new Paxos(this);
     indexes = scenario.indexes;
     scheduler.onExpiry(
@@ -85,7 +89,11 @@ final class Simulation {
   }
 
   Client newClient(long skew) {
-    return new Client(this, "client " + ++clients, skew);
+    return new Client(this, "client " + ++clients, skew, false);
+  }
+
+  Client newReadOnlyClient() {
+    return new Client(this, "reader " + ++clients, 0, true);
   }
 
   List<Cell> cellsOf(Change change, long timestamp) {
@@ -168,7 +176,7 @@ final class Simulation {
   CompletableFuture<Void> backfill(Client client, EntityKey entity) {
     scheduler.log(() -> client + " backfills " + Trace.of(entity));
     return Futures.inTurn(
-            indexes,
+            client.indexes(),
             index ->
                 client
                     .store
@@ -191,15 +199,17 @@ final class Simulation {
   CompletableFuture<Void> repair(Client client, EntityKey entity) {
     scheduler.log(() -> client + " repairs " + Trace.of(entity));
     Map<BoundIndex, List<LedgerRecord>> rows = new LinkedHashMap<>();
-    indexes.forEach(index -> rows.put(index, new ArrayList<>()));
-    for (Database.Entry entry : database.entities.get(entity).entries) {
+    List<BoundIndex> known = client.indexes();
+    known.forEach(index -> rows.put(index, new ArrayList<>()));
+    for (Database.Entry entry :
+        Iterables.filter(database.entities.get(entity).entries, moves::isCurrent)) {
       // A scan tells the write times of a row's cells, where a query reads only its version.
       scheduler.anyOf(entry.cells.views(scheduler.second())).stream()
           .mapToLong(cell -> cell.timestamp)
           .max()
           .ifPresent(
               version ->
-                  rows.get(indexes.get((int) entry.index.id() - 1))
+                  rows.get(known.get((int) entry.index.id() - 1))
                       .add(LedgerRecord.ofRow(entry.key, version)));
     }
     return client.writer.repairer().repair(entity, rows).thenRun(() -> indexed(entity));
@@ -211,7 +221,7 @@ final class Simulation {
     return client
         .writer
         .repairer()
-        .repair(entity, Maps.toMap(indexes, index -> List.of()))
+        .repair(entity, Maps.toMap(client.indexes(), index -> List.of()))
         .thenRun(() -> indexed(entity));
   }
 

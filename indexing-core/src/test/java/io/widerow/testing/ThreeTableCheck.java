@@ -38,8 +38,8 @@ public final class ThreeTableCheck {
     for (HelperTables.StoredRow row : tables.indexRows()) {
       if (Placement.isDirectory(row.id().partition())) {
         directory.add(row.id());
-      } else {
-        unclaimedRows.put(row.id(), row);
+      } else if (unclaimedRows.put(row.id().logical(), row) != null) {
+        faults.add("stale second copy of a row in " + row.id().table());
       }
     }
     unclaimedRecords = new HashSet<>(tables.recordedKeys());

@@ -109,6 +109,10 @@ public final class Operations {
     checkState(!closed, "%s has been closed", table);
   }
 
+  public boolean isClosed() {
+    return closed;
+  }
+
   /** Refuses every later call. */
   public void close() {
     closed = true;

@@ -19,6 +19,7 @@ import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.Partitions;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.StateTable;
+import io.widerow.internal.index.RangeState;
 import io.widerow.internal.index.UnusableIndex;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ public final class Catalog {
   private final Options options;
   private final Ddl ddl;
   private final PendingDrops pendingDrops;
+  private final RangeMaps rangeMaps;
   private final Environment environment;
   private final LiveShape shape;
   private volatile @Nullable Listing lastConfirmed;
@@ -60,6 +62,7 @@ public final class Catalog {
     this.options = options;
     this.ddl = ddl;
     this.pendingDrops = new PendingDrops(new StateTable(requests, shape.get().table()));
+    this.rangeMaps = new RangeMaps(requests, shape.get().table());
     this.environment = requests.environment();
     this.shape = shape;
   }
@@ -164,12 +167,36 @@ public final class Catalog {
                           stored,
                           environment::randomLong,
                           Suppliers.memoize(this::initialFloor)::get))
-                  .withLevels(requests.levels(), options.replacesConsistency());
+                  .withLevels(requests.levels(), options.replacesConsistency(), options.lease());
           requireNonNull(upgraded.levels()).check(requests.replication());
           Listing fenced =
               upgraded.equals(stored) ? stored : upgraded.withFence(stored.revision() + 1);
           return withDeclared(fenced, versions, indexes);
         });
+  }
+
+  RangeMaps rangeMaps() {
+    return rangeMaps;
+  }
+
+  /** Deletes the range map of an index that has left the catalog. */
+  public void removeRangeMap(long index) {
+    Futures.await(() -> rangeMaps.removeAll(index));
+  }
+
+  /**
+   * Changes the state of an index's ranges if it is {@code expected}; tells if it is now {@code
+   * next}.
+   */
+  boolean changeRanges(long index, RangeState expected, RangeState next) {
+    Listing result =
+        store.change(
+            listing ->
+                listing.entries().stream().anyMatch(entry -> entry.id() == index)
+                        && listing.ranges().getOrDefault(index, RangeState.INITIAL).equals(expected)
+                    ? listing.withRanges(index, next)
+                    : listing);
+    return next.equals(result.ranges().get(index));
   }
 
   /** Tells later clients that the leases from before {@code fence} have been waited out. */

@@ -5,8 +5,11 @@ import com.google.common.io.BaseEncoding;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.ConsistencyLevels;
+import io.widerow.internal.index.RangeState;
 import io.widerow.internal.key.CursorKeys;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,30 +21,44 @@ import org.jspecify.annotations.Nullable;
  *     format 1
  * @param fence a revision that clients with an older view cannot work beside, until someone has
  *     waited out their leases; then 0
+ * @param maxViewMillis how long a read-only client, which holds no lease, may rely on a range map
+ * @param ranges the state of each index that has ever been moved, by its id
  */
 record CatalogHeader(
     ConsistencyLevels levels,
     String cursorSecret,
     @Nullable String formerCursorSecret,
-    long fence) {
+    long fence,
+    long maxViewMillis,
+    Map<Long, RangeState> ranges) {
   static final long ID = Long.MAX_VALUE;
+  static final long MAX_VIEW_MILLIS = 10_000;
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final BaseEncoding HEX = BaseEncoding.base16();
 
-  static CatalogHeader create(ConsistencyLevels levels, byte @Nullable [] formerSecret) {
+  static CatalogHeader create(
+      ConsistencyLevels levels, byte @Nullable [] formerSecret, Duration lease) {
     return new CatalogHeader(
         levels,
         HEX.encode(CursorKeys.randomSecret()),
         formerSecret == null ? null : HEX.encode(formerSecret),
-        0);
+        0,
+        Math.min(lease.toMillis(), MAX_VIEW_MILLIS),
+        Map.of());
   }
 
   CatalogHeader withLevels(ConsistencyLevels other) {
-    return new CatalogHeader(other, cursorSecret, formerCursorSecret, fence);
+    return new CatalogHeader(other, cursorSecret, formerCursorSecret, fence, maxViewMillis, ranges);
   }
 
   CatalogHeader withFence(long revision) {
-    return new CatalogHeader(levels, cursorSecret, formerCursorSecret, revision);
+    return new CatalogHeader(
+        levels, cursorSecret, formerCursorSecret, revision, maxViewMillis, ranges);
+  }
+
+  CatalogHeader withRanges(Map<Long, RangeState> states) {
+    return new CatalogHeader(
+        levels, cursorSecret, formerCursorSecret, fence, maxViewMillis, states);
   }
 
   CursorKeys cursorKeys() {

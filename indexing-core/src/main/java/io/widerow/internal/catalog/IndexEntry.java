@@ -9,12 +9,14 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.error.SchemaException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
+import io.widerow.index.Layout;
 import io.widerow.internal.cql.CatalogTable;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexOrigin;
+import io.widerow.internal.index.RangeView;
 import io.widerow.internal.index.UnicodeKeys;
 import io.widerow.internal.index.UnusableIndex;
 import java.io.IOException;
@@ -245,16 +247,32 @@ public record IndexEntry(
   /** Whether an application that declares {@code declared} means this index. */
   boolean answersTo(Index declared) {
     return Stream.concat(Stream.of(definition), replaced.stream())
-        .anyMatch(known -> declared.differencesFrom(known).isEmpty());
+        .anyMatch(
+            known ->
+                declared.differencesFrom(known).isEmpty()
+                    || (origin.generation() == 0
+                        && withLayoutOfFormat1(declared).differencesFrom(known).isEmpty()));
+  }
+
+  /** What format 1 stored for a declaration that names no layout. */
+  private static Index withLayoutOfFormat1(Index declared) {
+    int shards = declared.layout().shards();
+    if (declared.layout().kind() != Layout.Kind.RANGES
+        || (declared.leadingParts() == 0 && shards > Layout.MAX_PARTITIONS_PER_SCAN / 16)) {
+      return declared;
+    }
+    return declared.withLayout(
+        (declared.leadingParts() > 0 ? Layout.byValue() : Layout.hashed(16)).sharded(shards));
   }
 
   /** Throws {@link InvalidInputException} if it does not fit {@code shape}. */
   BoundIndex bind(TableShape shape) {
-    return bind(shape, effectiveState());
+    return bind(shape, effectiveState(), RangeView.INITIAL);
   }
 
-  BoundIndex bind(TableShape shape, IndexState shownState) {
-    return new BoundIndex(shape, id, table, definition, shownState, coveredIn(shape), origin);
+  BoundIndex bind(TableShape shape, IndexState shownState, RangeView ranges) {
+    return new BoundIndex(
+        shape, id, table, definition, shownState, coveredIn(shape), origin, ranges);
   }
 
   /** Refuses a client that could not make this index's keys. */

@@ -4,8 +4,10 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Comparators;
 import io.widerow.error.SchemaException;
 import io.widerow.index.IndexState;
+import io.widerow.index.Layout;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
@@ -13,10 +15,12 @@ import io.widerow.internal.cql.ConsistencyLevels;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.index.RangeView;
 import io.widerow.internal.index.UnusableIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +42,8 @@ public final class Lease implements IndexSet.Source {
   private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
 
   private static final int RENEWALS_PER_LEASE = 3;
+  private static final int MAX_MAP_LOADS = 5;
+  private static final Duration LONGEST_SLEEP = Duration.ofSeconds(2);
 
   private final Requests requests;
   private final Environment environment;
@@ -123,7 +129,31 @@ public final class Lease implements IndexSet.Source {
 
   /** A view that is no older than this call. */
   public CompletableFuture<IndexSet> renew() {
-    return oneAtATime.run(this::renewNow);
+    return oneAtATime.run(() -> renewNow(MAX_MAP_LOADS));
+  }
+
+  /** The newest view, which may have lapsed. */
+  public IndexSet latest() {
+    return view.join();
+  }
+
+  /**
+   * A move may end, and delete a page of its map, between the reads of the catalog and the page.
+   */
+  private CompletableFuture<IndexSet> renewNow(int loads) {
+    return renewNow()
+        .exceptionallyCompose(
+            failure -> {
+              if (!(Futures.cause(failure) instanceof RangeMaps.MissingPage)) {
+                return failedFuture(failure);
+              } else if (loads > 1) {
+                return renewNow(loads - 1);
+              }
+              throw new SchemaException(
+                  "widerow_state has lost the ranges of an index of "
+                      + shape.get()
+                      + ". Restore it from the same backup as widerow_catalog, or delete the table's rows from widerow_catalog, drop its index tables and add the indexes again");
+            });
   }
 
   private CompletableFuture<IndexSet> renewNow() {
@@ -149,12 +179,26 @@ public final class Lease implements IndexSet.Source {
                 return CompletableFuture.runAsync(catalog::storeSchemaChanges, Futures.THREADS)
                     .thenCompose(done -> renewNow());
               }
-              return completedFuture(
-                  adopt(checked.listing(), checked.schema(), start + duration.toNanos()));
+              long validUntil = start + validity(checked.listing()).toNanos();
+              return catalog
+                  .rangeMaps()
+                  .load(checked.listing().ranges())
+                  .thenApply(
+                      ranges -> adopt(checked.listing(), checked.schema(), ranges, validUntil));
             });
   }
 
-  private synchronized IndexSet adopt(Listing listing, Schema schema, long validUntil) {
+  /** A move cannot see a read-only client, and waits only as long as the catalog says. */
+  private Duration validity(Listing listing) {
+    return writes
+            || listing.entries().stream()
+                .noneMatch(entry -> entry.definition().layout().kind() == Layout.Kind.RANGES)
+        ? duration
+        : Comparators.min(duration, listing.maxViewAge());
+  }
+
+  private synchronized IndexSet adopt(
+      Listing listing, Schema schema, Map<Long, RangeView> ranges, long validUntil) {
     checkState(!released, "%s has been closed", shape.get());
     checkLevels(listing.levels());
     List<UnusableIndex> unusable =
@@ -166,6 +210,7 @@ public final class Lease implements IndexSet.Source {
     if (adopted != null
         && listing.entries().equals(adopted.entries())
         && Objects.equals(listing.levels(), adopted.levels())
+        && listing.ranges().equals(adopted.ranges())
         && schema.shape().equals(set.shape())
         && unusable.equals(set.unusable())) {
       set.extendTo(validUntil);
@@ -177,7 +222,11 @@ public final class Lease implements IndexSet.Source {
       }
       set =
           new IndexSet(
-              schema.shape(), bind(listing, schema), unusable, listing.cursorKeys(), validUntil);
+              schema.shape(),
+              bind(listing, schema, ranges),
+              unusable,
+              listing.cursorKeys(),
+              validUntil);
       // The first view replaces none that could have been used.
       if (view.join().isValidAt(environment.nanoTime())) {
         revisions.keepOldViewUntil(validUntil);
@@ -191,7 +240,8 @@ public final class Lease implements IndexSet.Source {
   }
 
   /** The indexes that writers keep. */
-  private static List<BoundIndex> bind(Listing listing, Schema schema) {
+  private static List<BoundIndex> bind(
+      Listing listing, Schema schema, Map<Long, RangeView> ranges) {
     List<BoundIndex> kept = new ArrayList<>();
     for (IndexEntry entry : listing.entries()) {
       if (entry.outOfUse() == null) {
@@ -199,7 +249,8 @@ public final class Lease implements IndexSet.Source {
         kept.add(
             entry.bind(
                 schema.shape(),
-                entry.unusable(schema) == null ? entry.effectiveState() : IndexState.WRITE_ONLY));
+                entry.unusable(schema) == null ? entry.effectiveState() : IndexState.WRITE_ONLY,
+                ranges.getOrDefault(entry.id(), RangeView.INITIAL)));
       }
     }
     return kept;
@@ -221,14 +272,30 @@ public final class Lease implements IndexSet.Source {
   public CompletableFuture<Void> outlastOthers(long changed) {
     // Clients from before a change of levels may have stored their leases in one data centre only.
     Requests everywhere = requests.at(levels.forCatalogChanges(requests.replication()));
-    return new LeaseTable(everywhere, shape.get().table())
+    LeaseTable stored = new LeaseTable(everywhere, shape.get().table());
+    return stored
         .longestBefore(changed, client)
         .thenCompose(
-            longest ->
-                // A little longer, since two machines' clocks do not run at quite the same rate.
-                longest.isZero()
-                    ? Futures.done()
-                    : environment.delay(longest.plus(longest.dividedBy(50))));
+            longest -> {
+              long end = environment.nanoTime() + withClockDrift(longest).toNanos();
+              // A long lease may end early, when its client closes.
+              return Futures.loop(
+                  () -> {
+                    Duration left = Duration.ofNanos(end - environment.nanoTime());
+                    return left.compareTo(LONGEST_SLEEP) <= 0
+                        ? (longest.isZero() ? Futures.done() : environment.delay(left))
+                            .thenApply(done -> false)
+                        : environment
+                            .delay(LONGEST_SLEEP)
+                            .thenCompose(done -> stored.longestBefore(changed, client))
+                            .handle((still, failure) -> failure != null || !still.isZero());
+                  });
+            });
+  }
+
+  /** A little longer, since two machines' clocks do not run at quite the same rate. */
+  static Duration withClockDrift(Duration wait) {
+    return wait.plus(wait.dividedBy(50));
   }
 
   /** Stops renewing the lease and ends the view. The stored lease is left to expire. */

@@ -3,10 +3,15 @@ package io.widerow.internal.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import io.widerow.internal.cql.ConsistencyLevels;
+import io.widerow.internal.index.RangeState;
 import io.widerow.internal.key.CursorKeys;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +58,32 @@ public record Listing(
   /**
    * Adds the header if there is none. It gets {@code chosen} if it is new, or on {@code replace}.
    */
-  Listing withLevels(ConsistencyLevels chosen, boolean replace) {
+  Listing withLevels(ConsistencyLevels chosen, boolean replace, Duration lease) {
     return with(
         header == null
-            ? CatalogHeader.create(chosen, format1Secret())
+            ? CatalogHeader.create(chosen, format1Secret(), lease)
             : replace ? header.withLevels(chosen) : header);
+  }
+
+  /** The state of each listed index that has ever been moved. */
+  Map<Long, RangeState> ranges() {
+    return header == null
+        ? Map.of()
+        : Map.copyOf(
+            Maps.filterKeys(
+                header.ranges(), id -> entries.stream().anyMatch(entry -> entry.id() == id)));
+  }
+
+  Listing withRanges(long index, RangeState state) {
+    Map<Long, RangeState> states = new HashMap<>(ranges());
+    states.put(index, state);
+    return with(requireNonNull(header).withRanges(states));
+  }
+
+  /** How long a read-only client may rely on this listing's ranges, from the start of its read. */
+  Duration maxViewAge() {
+    return Duration.ofMillis(
+        header == null ? CatalogHeader.MAX_VIEW_MILLIS : header.maxViewMillis());
   }
 
   Listing withFence(long fence) {

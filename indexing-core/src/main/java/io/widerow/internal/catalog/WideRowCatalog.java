@@ -12,6 +12,7 @@ import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -60,7 +61,7 @@ public final class WideRowCatalog {
               }
               Listing listing =
                   (known ? stored : new Listing(stored.revision(), tableId, null, List.of()))
-                      .withLevels(requests.levels(), replaceConsistency);
+                      .withLevels(requests.levels(), replaceConsistency, Duration.ZERO);
               requireNonNull(listing.levels()).check(requests.replication());
               return known ? listing : listing.with(List.of(wanted));
             });

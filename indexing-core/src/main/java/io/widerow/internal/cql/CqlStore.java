@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Store} on Cassandra. */
@@ -50,12 +51,12 @@ public final class CqlStore implements Store {
   /** Some columns of an entity, and how large they have been. */
   private record EntityRead(EntitySelection selection, RowSize size) {}
 
-  public CqlStore(Requests requests, ShapeSource shape) {
+  public CqlStore(Requests requests, ShapeSource shape, Consumer<Bytes> onTombstones) {
     this.requests = requests;
     this.shape = shape;
     ledger = requests.qualified(HelperTable.ledger(shape.get().table()).name());
     writes = new Writes(requests, shape);
-    reads = new PartitionReads(requests);
+    reads = new PartitionReads(requests, onTombstones);
     claims = new Claims(requests, HelperTable.claims(shape.get().table()).name());
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,9 +64,12 @@ final class PartitionReads {
 
   private final Requests requests;
   private final ReplicaGroups replicas;
+  private final Consumer<Bytes> onTombstones;
   private final RequestCoalescer<Key, Read> coalescer;
 
-  PartitionReads(Requests requests) {
+  /** {@code onTombstones} hears of the partitions of an index in which a read met too many. */
+  PartitionReads(Requests requests, Consumer<Bytes> onTombstones) {
+    this.onTombstones = onTombstones;
     this.requests = requests;
     replicas = requests.replicaGroups();
     coalescer =
@@ -76,7 +80,12 @@ final class PartitionReads {
   /** May wait a moment for other reads of the same form, if some are in flight. */
   CompletableFuture<List<Row>> read(Form form, RowSize size, Bytes partition) {
     if (!form.isShort()) {
-      return requests.read(form.kind(), call(form, List.of(partition)), size, form.limit());
+      return requests.read(
+          form.kind(),
+          call(form, List.of(partition)),
+          size,
+          form.limit(),
+          () -> report(form, List.of(partition)));
     }
     Read read = new Read(form, size, partition);
     coalescer.add(new Key(form, size), read);
@@ -114,7 +123,8 @@ final class PartitionReads {
             form.kind(),
             call(form, partitions).via(coordinator),
             key.size,
-            (long) form.limit() * partitions.size())
+            (long) form.limit() * partitions.size(),
+            () -> report(form, partitions))
         .thenAccept(
             result -> {
               Map<Bytes, List<Row>> rows = new HashMap<>();
@@ -127,6 +137,12 @@ final class PartitionReads {
               reads.forEach(
                   read -> read.result.complete(rows.getOrDefault(read.partition, List.of())));
             });
+  }
+
+  private void report(Form form, Collection<Bytes> partitions) {
+    if (form.kind() == Request.READ_INDEX) {
+      partitions.forEach(onTombstones);
+    }
   }
 
   private Call call(Form form, Collection<Bytes> partitions) {

@@ -23,11 +23,13 @@ import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import io.widerow.config.Options;
 import io.widerow.config.WiderowListener;
 import io.widerow.config.WiderowListener.Request;
+import io.widerow.error.RequestFailedException;
 import io.widerow.error.SchemaException;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Environment;
@@ -198,16 +200,43 @@ public final class Requests {
 
   /** For an aggregate, the page size is how many rows the coordinator holds at a time. */
   CompletableFuture<List<Row>> read(Request kind, Call call, int pageSize) {
+    return read(kind, call, pageSize, () -> {});
+  }
+
+  private CompletableFuture<List<Row>> read(
+      Request kind, Call call, int pageSize, Runnable onTombstones) {
     List<Row> rows = new ArrayList<>();
     return followPages(
-            position -> readPage(kind, call, pageSize, position),
+            position ->
+                readPage(kind, call, pageSize, position)
+                    .whenComplete(
+                        (page, failure) -> {
+                          if (hasMetTombstones(page, failure)) {
+                            onTombstones.run();
+                          }
+                        }),
             page -> completedFuture(rows.addAll(page)))
         .thenApply(done -> rows);
   }
 
+  private static boolean hasMetTombstones(AsyncResultSet page, @Nullable Throwable failure) {
+    return failure != null
+        ? RetryingStore.has(failure, RequestFailedException.Reason.TOO_MANY_TOMBSTONES)
+        : Iterables.any(
+            page.getExecutionInfo().getWarnings(), warning -> warning.contains("tombstone"));
+  }
+
   /** A read of at most {@code rows} rows, which updates {@code size}. Large ones take turns. */
   CompletableFuture<List<Row>> read(Request kind, Call call, RowSize size, long rows) {
-    return (size.isLarge(rows) ? largeReads.run(() -> read(kind, call)) : read(kind, call))
+    return read(kind, call, size, rows, () -> {});
+  }
+
+  /** The same, which runs {@code onTombstones} if the server warns of them or fails for them. */
+  CompletableFuture<List<Row>> read(
+      Request kind, Call call, RowSize size, long rows, Runnable onTombstones) {
+    return (size.isLarge(rows)
+            ? largeReads.run(() -> read(kind, call, Integer.MAX_VALUE, onTombstones))
+            : read(kind, call, Integer.MAX_VALUE, onTombstones))
         .thenApply(
             found -> {
               size.observe(found);

@@ -6,8 +6,10 @@ import io.widerow.internal.async.Futures;
 import io.widerow.internal.store.RetryingStore;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /**
  * Small notes about one entity table, by topic and item: clients' leases, and a build's progress.
@@ -42,6 +44,29 @@ public final class StateTable {
 
   public CompletableFuture<Void> remove(String topic, String item) {
     return write("DELETE FROM " + state + TOPIC + " AND item = ?", table, topic, item);
+  }
+
+  /** Removes the items that lie strictly between each two of {@code items}, which are in order. */
+  public CompletableFuture<Void> removeBetween(String topic, List<String> items) {
+    String cql = "DELETE FROM " + state + TOPIC + " AND item > ? AND item < ?";
+    return RetryingStore.retrying(
+            requests.environment(),
+            () ->
+                requests.write(
+                    Request.CATALOG,
+                    IntStream.range(1, items.size())
+                        .mapToObj(
+                            i -> requests.call(cql, table, topic, items.get(i - 1), items.get(i)))
+                        .toList()))
+        .thenAccept(result -> {});
+  }
+
+  public CompletableFuture<Optional<String>> get(String topic, String item) {
+    String cql = "SELECT value FROM " + state + TOPIC + " AND item = ?";
+    return RetryingStore.retrying(
+            requests.environment(),
+            () -> requests.read(Request.CATALOG, requests.call(cql, table, topic, item)))
+        .thenApply(rows -> rows.stream().findFirst().map(row -> row.getString(0)));
   }
 
   public CompletableFuture<Void> clear(String topic) {

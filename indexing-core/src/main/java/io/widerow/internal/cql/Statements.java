@@ -27,7 +27,7 @@ final class Statements {
   private static final String PUT_PROVISIONAL_ROW =
       "UPDATE %s USING TIMESTAMP ? SET confirmed = 0x" + ROW;
   private static final String KEEP_ROW =
-      "INSERT INTO %s (partition, key) VALUES (?, ?) USING TIMESTAMP ? AND TTL ?";
+      "INSERT INTO %s (partition, key, confirmed) VALUES (?, ?, 0x) USING TIMESTAMP ? AND TTL ?";
   private static final String CONFIRM_ROW =
       "UPDATE %s USING TIMESTAMP ? AND TTL ? SET confirmed = ?" + ROW;
   private static final String INVALIDATE_ROW = "DELETE confirmed FROM %s USING TIMESTAMP ?" + ROW;

@@ -34,6 +34,10 @@ public record StoredRow(
   private static final Packer<RowId> PACKER =
       new Packer<>(PARTITIONS_PER_READ, KEYS_PER_READ, RowId::partition, id -> 1);
 
+  public StoredRow at(RowId other) {
+    return new StoredRow(other, version, ttl, confirmed, confirmedTtl);
+  }
+
   public static TokenScan<StoredRow> scan(Requests requests, String table) {
     return new TokenScan<>(requests, table, select(requests, table), row -> parse(table, row));
   }

@@ -49,6 +49,16 @@ final class GuardedListener implements WiderowListener {
   }
 
   @Override
+  public void onRangesMoved(String table, String index, int ranges, long rowsCopied) {
+    guard(() -> listener.onRangesMoved(table, index, ranges, rowsCopied));
+  }
+
+  @Override
+  public void onOversizedPartition(String table, String index, long rows, long bytes) {
+    guard(() -> listener.onOversizedPartition(table, index, rows, bytes));
+  }
+
+  @Override
   public void onBackgroundFailure(String table, Throwable failure) {
     if (backgroundWarnings.tryAcquire()) {
       LOG.warn(

@@ -11,14 +11,22 @@ import io.widerow.internal.catalog.Catalog;
 import io.widerow.internal.catalog.Lease;
 import io.widerow.internal.catalog.Listing;
 import io.widerow.internal.catalog.LiveShape;
+import io.widerow.internal.catalog.StoredRanges;
 import io.widerow.internal.cql.ConsistencyLevels;
+import io.widerow.internal.cql.CqlRangeRows;
 import io.widerow.internal.cql.CqlTableReader;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.Shapes;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.maintenance.TableMaintenance;
+import io.widerow.internal.ranges.BackgroundMoves;
+import io.widerow.internal.ranges.PartitionPager;
+import io.widerow.internal.ranges.RangeBalancer;
+import io.widerow.internal.ranges.RangeLimits;
+import io.widerow.internal.ranges.WriteSampler;
 import io.widerow.internal.read.Finder;
 import io.widerow.internal.read.StaleRows;
+import io.widerow.internal.store.RoutingStore;
 import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Writer;
 import io.widerow.internal.write.shared.Lifetimes;
@@ -93,16 +101,31 @@ public final class TableOpener {
     Options options = wiring.options;
     ConsistencyLevels levels = wiring.levelsOf(listing);
     Requests requests = wiring.requests.at(writable ? levels.forWriters() : levels);
-    Store store = wiring.storeAt(requests.levels());
     Catalog catalog = catalog(requests);
     Lease lease =
         new Lease(requests, catalog, shape, levels, options.lease(), listing.revision(), writable);
+    WriteSampler sampler = new WriteSampler(new RangeLimits(options.maxPartitionRows()));
+    Store unrouted = wiring.storeAt(requests.levels(), sampler::onTombstones);
+    boolean movesRanges = writable && options.movesRanges();
+    Store store =
+        new RoutingStore(unrouted, lease, movesRanges ? sampler::onWrite : mutations -> {});
+    RangeBalancer balancer =
+        new RangeBalancer(
+            new StoredRanges(catalog, lease, requests.environment()),
+            new PartitionPager(
+                new CqlRangeRows(requests), requests.environment(), options.moveRate()),
+            unrouted,
+            sampler,
+            options);
     Operations operations = new Operations(shape().toString(), options, writable);
     Lifetimes lifetimes = new Lifetimes(requests.environment(), options.ttlMargin());
     Writer writer = new Writer(store, lifetimes, options, lease);
     Finder finder =
         new Finder(
-            levels.equals(requests.levels()) ? store : wiring.storeAt(levels),
+            levels.equals(requests.levels())
+                ? store
+                : new RoutingStore(
+                    wiring.storeAt(levels, sampler::onTombstones), lease, mutations -> {}),
             new CqlTableReader(wiring.requests.at(levels), shape),
             lease,
             writable ? writer.finder().staleRows() : StaleRows.IGNORED,
@@ -128,7 +151,8 @@ public final class TableOpener {
                 store,
                 lifetimes,
                 options.listener(),
-                writer),
+                writer,
+                balancer),
             new Shutdown(shape().toString(), requests.session(), operations, lease));
     try {
       Futures.await(lease::start);
@@ -136,6 +160,11 @@ public final class TableOpener {
         // Writers of an older format, Unicode version or levels stop when their leases end.
         Futures.await(() -> lease.outlastOthers(listing.fence()));
         catalog.liftFence(listing.fence());
+      }
+      if (movesRanges) {
+        new BackgroundMoves(
+                balancer, () -> !operations.isClosed() && !requests.session().isClosed())
+            .start();
       }
       return engine;
     } catch (RuntimeException e) {

@@ -10,9 +10,11 @@ import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.cql.SupportedServers;
 import io.widerow.internal.entity.ShapeSource;
+import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.RetryingStore;
 import io.widerow.internal.store.Store;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,7 +60,14 @@ final class TableWiring {
   }
 
   Store storeAt(ConsistencyLevels levels) {
+    return storeAt(levels, partition -> {});
+  }
+
+  /** {@code onTombstones} hears of the index partitions in which a read met too many. */
+  Store storeAt(ConsistencyLevels levels, Consumer<Bytes> onTombstones) {
     return new RetryingStore(
-        new CqlStore(requests.at(levels), shape), requests.environment(), hasEntities);
+        new CqlStore(requests.at(levels), shape, onTombstones),
+        requests.environment(),
+        hasEntities);
   }
 }

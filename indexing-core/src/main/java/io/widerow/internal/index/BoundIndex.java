@@ -57,6 +57,7 @@ public final class BoundIndex {
   private final ImmutableSet<Column> inputs;
   private final boolean followsExistence;
   private final Placement placement;
+  private final RangeView ranges;
 
   public BoundIndex(
       TableShape shape,
@@ -68,7 +69,6 @@ public final class BoundIndex {
     this(shape, id, table, definition, state, covered, IndexOrigin.BEFORE_ANY_WRITE);
   }
 
-  /** Takes {@code covered} as stored, since the columns of a table can change. */
   public BoundIndex(
       TableShape shape,
       long id,
@@ -77,7 +77,21 @@ public final class BoundIndex {
       IndexState state,
       List<String> covered,
       IndexOrigin origin) {
+    this(shape, id, table, definition, state, covered, origin, RangeView.INITIAL);
+  }
+
+  /** Takes {@code covered} as stored, since the columns of a table can change. */
+  public BoundIndex(
+      TableShape shape,
+      long id,
+      String table,
+      Index definition,
+      IndexState state,
+      List<String> covered,
+      IndexOrigin origin,
+      RangeView ranges) {
     this.origin = origin;
+    this.ranges = ranges;
     this.shape = shape;
     this.id = id;
     this.table = table;
@@ -176,6 +190,11 @@ public final class BoundIndex {
 
   public Placement placement() {
     return placement;
+  }
+
+  /** Its ranges in the view that it belongs to. */
+  public RangeView ranges() {
+    return ranges;
   }
 
   /** Empty unless the index is covering. */
@@ -342,6 +361,13 @@ public final class BoundIndex {
 
   public RowId row(Bytes key, EntityKey entity) {
     return row(key, entity.encoded());
+  }
+
+  /**
+   * The stored rows that a confirmation goes to, if its values were read after this view was taken.
+   */
+  public List<RowId> rowsToConfirm(Bytes key, EntityKey entity) {
+    return ranges.writtenRows(row(key, entity), false);
   }
 
   /** The directory entry that a row with {@code key} needs, in a bucketed layout. */

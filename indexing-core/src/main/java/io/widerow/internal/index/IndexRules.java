@@ -39,7 +39,7 @@ public final class IndexRules {
               + " is not frozen; index its elements(), keys(), entries() or a field");
       require(
           !field.isDocument() || isDocumentIndex(index, field),
-          "properties() must be the only part after partitionBy(), ascending and by value, and"
+          "properties() must be the only part after partitionBy(), ascending and not bucketed, and"
               + " cannot be unique");
     }
     if (definition.isUnique()) {
@@ -57,7 +57,8 @@ public final class IndexRules {
     Index definition = index.definition();
     return definition.leadingParts() == index.fields().size() - 1
         && index.fields().indexOf(field) == definition.leadingParts()
-        && definition.layout().kind() == Layout.Kind.BY_VALUE
+        && (definition.layout().kind() == Layout.Kind.BY_VALUE
+            || definition.layout().kind() == Layout.Kind.RANGES)
         && field.part().equals(KeyPart.properties(field.part().path()))
         && !index.followsExistence()
         && definition.condition() == null

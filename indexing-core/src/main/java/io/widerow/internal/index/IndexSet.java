@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import io.widerow.error.WiderowException;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.TableShape;
+import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.CursorKeys;
 import io.widerow.query.Query;
 import java.util.List;
@@ -119,5 +120,11 @@ public final class IndexSet {
 
   public void extendTo(long nanoTime) {
     validUntilNanos = nanoTime;
+  }
+
+  /** The ranges of the index that {@code partition} belongs to. */
+  public RangeView rangesOf(Bytes partition) {
+    BoundIndex index = byId(LogicalPartition.indexOf(partition));
+    return index == null ? RangeView.INITIAL : index.ranges();
   }
 }

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Placement {
   private static final int ROWS = 0;
   private static final int DIRECTORY = 1;
+  static final int RANGED = 2;
+  static final int MOVED = 3;
   private static final Bytes HIGH_BYTES = Bytes.wrap(Longs.toByteArray(-1));
 
   private final Bytes id;
@@ -81,9 +83,21 @@ public final class Placement {
 
   /** Whether {@code range} is all that its partitions can hold. */
   public boolean isWholePartition(KeyRange range) {
-    return layout.kind() == Layout.Kind.BY_VALUE
+    return (layout.kind() == Layout.Kind.BY_VALUE || (isRanged() && !leading.isEmpty()))
         && range.equals(KeyRange.ALL.under(range.from()))
         && leadingLength(range.from()) == range.from().length();
+  }
+
+  /** Whether its partitions are {@link LogicalPartition}s, which may be cut into ranges. */
+  public boolean isRanged() {
+    return layout.kind() == Layout.Kind.RANGES;
+  }
+
+  /** The logical partitions of an index with ranges and no leading parts; otherwise none. */
+  public List<LogicalPartition> fixedPartitions() {
+    return isRanged() && leading.isEmpty()
+        ? shardsOf(Bytes.EMPTY).stream().map(LogicalPartition::new).toList()
+        : List.of();
   }
 
   public boolean isBucketed() {
@@ -129,7 +143,7 @@ public final class Placement {
   }
 
   private Bytes partition(Bytes body, int shard) {
-    return id.concat(Bytes.of(ROWS)).concat(body).concat(number(shard));
+    return id.concat(Bytes.of(isRanged() ? RANGED : ROWS)).concat(body).concat(number(shard));
   }
 
   private static Bytes number(long value) {

@@ -1,6 +1,7 @@
 package io.widerow.internal.maintenance;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import io.widerow.error.IndexNotReadyException;
@@ -62,7 +63,7 @@ final class Audit {
     this.writer = writer;
     this.indexes = indexes;
     this.repairs = repairs;
-    reader = new SnapshotReader(requests, store, lifetimes);
+    reader = new SnapshotReader(requests, views, store, lifetimes);
     rechecker =
         new MismatchRechecker(reader, store, lifetimes, writer.repairer(), findings, repairs);
     duplicates = new Duplicates(writer.finder(), store, findings);
@@ -150,7 +151,13 @@ final class Audit {
     List<StoredRow> rows = new ArrayList<>(page.size());
     for (StoredRow row :
         Iterables.filter(page, some -> index.placement().owns(some.id().partition()))) {
-      if (!index.placement().isBucketed() || !Placement.isDirectory(row.id().partition())) {
+      if (index.placement().isRanged()) {
+        // The passes name rows as the protocols do, and see only the copy that queries read.
+        RowId logical = row.id().logical();
+        if (index.ranges().readRow(logical).equals(row.id())) {
+          rows.add(row.at(logical));
+        }
+      } else if (!index.placement().isBucketed() || !Placement.isDirectory(row.id().partition())) {
         rows.add(row);
       }
     }
@@ -176,7 +183,10 @@ final class Audit {
                           + " was dropped or replaced during the scan");
                 }
               }
-              return Futures.all(indexes.stream().map(check).toList());
+              return Futures.all(
+                  indexes.stream()
+                      .map(index -> check.apply(requireNonNull(view.byId(index.id()))))
+                      .toList());
             });
   }
 

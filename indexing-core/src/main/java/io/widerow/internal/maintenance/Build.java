@@ -19,6 +19,8 @@ import io.widerow.internal.entity.EntityState;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.ranges.InitialRanges;
+import io.widerow.internal.ranges.RangeBalancer;
 import io.widerow.internal.write.Writer;
 import io.widerow.internal.write.repair.Backfill;
 import io.widerow.maintenance.DuplicatesException;
@@ -35,7 +37,8 @@ record Build(
     CatalogBarrier barrier,
     Requests requests,
     WiderowListener listener,
-    Writer writer) {
+    Writer writer,
+    RangeBalancer balancer) {
   Report run(IndexEntry entry, ScanOptions chosen) {
     // From here on every write keeps the index, so the scan need only meet the older ones.
     barrier.awaitWriters(entry.revision());
@@ -44,13 +47,17 @@ record Build(
     Checkpoints checkpoints = new Checkpoints(requests, index.shape().table(), entry.id());
     Findings findings = new Findings();
     TokenScan<EntityState> scan = TokenScan.ofEntities(requests, index.shape(), index.inputs());
+    // Of the processes that share a build, only the first need sample the table.
+    if (checkpoints.fraction() == 0) {
+      InitialRanges.create(balancer, index, scan);
+    }
     int steps = index.definition().isUnique() ? 2 : 1;
     long entities =
         new ParallelScan(scanOptions.step(0, steps), checkpoints.remaining(scanOptions.range()))
             .run(
                 scan,
                 page ->
-                    checkStillWanted(entry).thenCompose(done -> backfill(index, page, findings)),
+                    stillWanted(entry).thenCompose(current -> backfill(current, page, findings)),
                 checkpoints);
     if (checkpoints.remaining(TokenRange.ALL).isEmpty()) {
       if (index.definition().isUnique()) {
@@ -105,8 +112,8 @@ record Build(
   }
 
   /** Like any writer it goes by a current view, so that it stops before a drop removes the rows. */
-  private CompletableFuture<Void> checkStillWanted(IndexEntry entry) {
-    return lease.current().thenAccept(view -> wanted(entry, view));
+  private CompletableFuture<BoundIndex> stillWanted(IndexEntry entry) {
+    return lease.current().thenApply(view -> wanted(entry, view));
   }
 
   private void refuseDuplicates(BoundIndex index, TokenScan<EntityState> scan, ScanOptions step) {

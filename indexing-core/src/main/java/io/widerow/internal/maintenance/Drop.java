@@ -65,6 +65,7 @@ record Drop(
       removeRows(note, share.step(0, 2));
       purgeLedger(note.id(), share.step(1, 2));
       new Checkpoints(requests, shape.get().table(), note.id()).clear();
+      catalog.removeRangeMap(note.id());
       catalog.pendingDrops().forget(note);
     }
     return true;

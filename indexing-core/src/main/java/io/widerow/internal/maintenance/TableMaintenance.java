@@ -24,6 +24,7 @@ import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.IndexSet;
+import io.widerow.internal.ranges.RangeBalancer;
 import io.widerow.internal.store.Store;
 import io.widerow.internal.write.Writer;
 import io.widerow.internal.write.shared.Lifetimes;
@@ -54,6 +55,7 @@ public final class TableMaintenance extends Maintenance {
   private final Store store;
   private final Lifetimes lifetimes;
   private final Writer writer;
+  private final RangeBalancer balancer;
   private final Build build;
   private final Drop drop;
   private final Truncation truncation;
@@ -69,7 +71,9 @@ public final class TableMaintenance extends Maintenance {
       Store store,
       Lifetimes lifetimes,
       WiderowListener listener,
-      Writer writer) {
+      Writer writer,
+      RangeBalancer balancer) {
+    this.balancer = balancer;
     this.shape = shape;
     this.operations = operations;
     this.catalog = catalog;
@@ -80,7 +84,7 @@ public final class TableMaintenance extends Maintenance {
     this.writer = writer;
     CatalogBarrier barrier = new CatalogBarrier(lease, writer);
     truncation = new Truncation(shape.get().table(), catalog, barrier, ddl);
-    build = new Build(catalog, lease, barrier, requests, listener, writer);
+    build = new Build(catalog, lease, barrier, requests, listener, writer, balancer);
     drop = new Drop(shape, catalog, barrier, requests, ddl, store);
 
     scanOptions = ScanOptions.DEFAULT;
@@ -95,6 +99,7 @@ public final class TableMaintenance extends Maintenance {
     store = base.store;
     lifetimes = base.lifetimes;
     writer = base.writer;
+    balancer = base.balancer;
     build = base.build;
     drop = base.drop;
     truncation = base.truncation;
@@ -259,7 +264,11 @@ public final class TableMaintenance extends Maintenance {
       if (index != null) {
         sized.add(
             Sizes.measure(
-                requests, index, info(entry), scanOptions.step(sized.size(), entries.size())));
+                requests,
+                index,
+                info(entry),
+                balancer.limits(),
+                scanOptions.step(sized.size(), entries.size())));
       }
     }
     return new Description(List.copyOf(sized), catalog.schemaCql(List.of()));
@@ -276,6 +285,19 @@ public final class TableMaintenance extends Maintenance {
     operations.checkWritable();
     return new Audit(requests, lease, store, lifetimes, writer, ready(names), true)
         .run(scanOptions);
+  }
+
+  @Override
+  public int rebalance(String... names) {
+    operations.checkWritable();
+    List<BoundIndex> ranged =
+        ready(names).stream().filter(index -> index.placement().isRanged()).toList();
+    int moves = 0;
+    for (int i = 0; i < ranged.size(); i++) {
+      moves +=
+          new Rebalance(requests, balancer).run(ranged.get(i), scanOptions.step(i, ranged.size()));
+    }
+    return moves;
   }
 
   @Override
@@ -297,7 +319,7 @@ public final class TableMaintenance extends Maintenance {
 
   @Override
   public Inspection inspect(Object... key) {
-    return new Inspector(store, new SnapshotReader(requests, store, lifetimes))
+    return new Inspector(store, new SnapshotReader(requests, lease, store, lifetimes))
         .inspect(view(), shape.get().key(key));
   }
 

@@ -12,6 +12,26 @@ public sealed interface Mutation {
     RowId row();
 
     long version();
+
+    /** The same statement on another row. */
+    default OnRow at(RowId other) {
+      if (other.equals(row())) {
+        return this;
+      } else if (this instanceof PutRow put) {
+        return new PutRow(other, put.version, put.ttl);
+      } else if (this instanceof PutUnconfirmedRow put) {
+        return new PutUnconfirmedRow(other, put.version, put.ttl);
+      } else if (this instanceof KeepRow keep) {
+        return new KeepRow(other, keep.version, keep.ttl);
+      } else if (this instanceof ConfirmRow confirm) {
+        return new ConfirmRow(other, confirm.version, confirm.covered, confirm.ttl);
+      } else if (this instanceof PutProvisionalRow) {
+        return new PutProvisionalRow(other, version());
+      }
+      return this instanceof InvalidateRow
+          ? new InvalidateRow(other, version())
+          : new DeleteRow(other, version());
+    }
   }
 
   /** A statement on one entity's ledger. */
@@ -33,7 +53,10 @@ public sealed interface Mutation {
   /** Sets only an empty {@code confirmed}, so that {@link InvalidateRow} removes just this put. */
   record PutProvisionalRow(RowId row, long version) implements OnRow {}
 
-  /** Sets the row marker, which keeps the row for {@code ttl} whatever TTL its cells get. */
+  /**
+   * Sets the row marker, which keeps the row for {@code ttl} whatever TTL its cells get. A move
+   * cannot read a marker, so it also sets an empty {@code confirmed}.
+   */
   record KeepRow(RowId row, long version, int ttl) implements OnRow {}
 
   record DeleteRow(RowId row, long version) implements OnRow {}

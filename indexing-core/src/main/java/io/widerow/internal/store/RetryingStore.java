@@ -69,7 +69,10 @@ public final class RetryingStore implements Store {
 
   /** Sent later with the same TTL, a confirmation could outlive the entity's cells. */
   private boolean isPerishable(Mutation mutation) {
-    return hasEntities && mutation instanceof Mutation.ConfirmRow confirm && confirm.ttl() > 0;
+    return hasEntities
+        && mutation instanceof Mutation.ConfirmRow confirm
+        && confirm.ttl() > 0
+        && confirm.covered().hasRemaining();
   }
 
   @Override

@@ -32,4 +32,8 @@ public record Slice(
   public static Slice of(RowId row) {
     return new Slice(row.table(), row.partition(), KeyRange.only(row.key()), false, 1);
   }
+
+  Slice with(Bytes otherPartition, KeyRange keys, int rows) {
+    return new Slice(table, otherPartition, keys, reversed, rows, content);
+  }
 }

@@ -88,7 +88,7 @@ class PlannerTest {
     Index wide = Index.named("wide").on("age").layout(Layout.wideRow()).build();
 
     assertThat(chosen(ADULT, wide, covering)).isEqualTo("covering");
-    assertThat(chosen(ADULT, BY_AGE, wide)).isEqualTo("wide");
+    assertThat(chosen(ADULT, BY_AGE.withLayout(Layout.hashed(16)), wide)).isEqualTo("wide");
     assertThat(chosen(OSLO.and(ADA), BY_NAME, BY_CITY)).isEqualTo("by_name");
     assertThat(chosen(OSLO.and(ADA), BY_CITY, BY_NAME)).isEqualTo("by_city");
   }

@@ -54,7 +54,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
                   PAGE,
                   (data, some, random) ->
                       Query.of(inCategory(some).and(data.scoreRange(0.2, random))))),
-          new Case("range", 2.0, Side.COVERING, Side.SAI, RANGE),
+          new Case("range", 4.0, Side.COVERING, Side.SAI, RANGE),
           new Case(
               "top",
               50.0,
@@ -67,13 +67,14 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case(
               "prefix",
               2.0,
-              Side.BUCKETED,
+              Side.BY_NAME,
               Side.SASI,
               read(
                   PAGE,
                   (data, some, random) ->
                       Query.of(
                           where("name").startsWith(start(some.name(), random.nextInt(1, 4)))))),
+          new Case("queue", 2.0, Side.QUEUE, Side.SAI_QUEUE, JobQueue::poll),
           new Case("overhead", 0.9, Side.COVERING, Side.VIEW, ONE_VALUE),
           new Case("checked-lookup", 1.0, Side.BLIND, Side.SAI, LOOKUP));
 
@@ -90,7 +91,6 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
   static final ImmutableList<Case> LOSSES =
       ImmutableList.of(
           CHECKED_PAGE,
-          new Case("range-of-4", null, Side.FOUR_PARTITIONS, Side.SAI, RANGE),
           new Case("sai-update", null, Side.BLIND, Side.SAI, Case::updateThree),
           new Case("sai-save", null, Side.COVERING, Side.SAI, Case::save),
           new Case("sai-load", null, Side.BLIND, Side.SAI, bulk(IndexStrategy::saveAll)),

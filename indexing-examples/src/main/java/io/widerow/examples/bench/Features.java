@@ -20,7 +20,6 @@ import io.widerow.compare.MeteredSession;
 import io.widerow.compare.ScratchKeyspace;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
-import io.widerow.index.Layout;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
 import io.widerow.query.Page;
@@ -239,7 +238,7 @@ final class Features implements AutoCloseable {
             "members",
             Index.named("by_word").partitionBy(KeyPart.words("note")).coveringAll().build(),
             Index.named("by_category").partitionBy("category").coveringAll().build(),
-            Index.named("by_score").on("score").layout(Layout.wideRow()).coveringAll().build());
+            Index.named("by_score").on("score").coveringAll().build());
     table.saveAll(members);
     table.flush();
     return table;

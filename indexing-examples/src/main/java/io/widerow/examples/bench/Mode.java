@@ -30,8 +30,11 @@ public enum Mode {
       case REQUESTS ->
           ImmutableList.copyOf(Iterables.concat(TARGETS.cases(), List.of(Case.CHECKED_PAGE)));
       case LOSSES -> Case.LOSSES;
-      // Our side of "overhead" is "page" again.
-      case GROWTH -> Case.READS.stream().filter(read -> read.rival() != Side.VIEW).toList();
+      // Our side of "overhead" is "page" again, and the size of "queue" is capped.
+      case GROWTH ->
+          Case.READS.stream()
+              .filter(read -> read.rival() != Side.VIEW && !read.ours().isQueue())
+              .toList();
       case FEATURES -> List.of();
     };
   }

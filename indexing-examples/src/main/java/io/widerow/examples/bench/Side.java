@@ -3,7 +3,6 @@ package io.widerow.examples.bench;
 import io.widerow.compare.Contender;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
-import io.widerow.index.Layout;
 import java.util.List;
 import java.util.Locale;
 
@@ -11,10 +10,9 @@ import java.util.Locale;
 enum Side {
   COVERING(Contender.WIDEROW, Indexes.COVERING),
   BLIND(Contender.WIDEROW, Indexes.BLIND),
-  BUCKETED(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
-  FOUR_PARTITIONS(
-      Contender.WIDEROW,
-      List.of(Index.named("by_score").on("score").layout(Layout.hashed(4)).coveringAll().build())),
+  BY_NAME(Contender.WIDEROW, List.of(Indexes.BY_PREFIX)),
+  QUEUE(Contender.WIDEROW, List.of(JobQueue.INDEX)),
+  SAI_QUEUE(Contender.SAI, List.of(Index.named("by_status").on("category").build())),
   SAI(Contender.SAI, Indexes.BLIND),
   SASI(Contender.SASI, List.of(Indexes.BY_PREFIX)),
   VIEW(Contender.VIEW, List.of(Indexes.BY_CATEGORY)),
@@ -26,8 +24,7 @@ enum Side {
   SHOP_NAMES_SASI(Contender.SASI, Indexes.SHOP_NAMES);
 
   private static final class Indexes {
-    static final Index BY_PREFIX =
-        Index.named("by_name").on("name").layout(Layout.bucketedByPrefix(2)).coveringAll().build();
+    static final Index BY_PREFIX = Index.named("by_name").on("name").coveringAll().build();
     static final Index BY_CATEGORY =
         Index.named("by_category")
             .partitionBy("category")
@@ -66,6 +63,10 @@ enum Side {
   /** Whether its entities are {@link Shop}s, and not {@link Member}s. */
   boolean holdsShops() {
     return name().startsWith("SHOP");
+  }
+
+  boolean isQueue() {
+    return this == QUEUE || this == SAI_QUEUE;
   }
 
   String table() {

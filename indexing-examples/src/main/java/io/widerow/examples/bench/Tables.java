@@ -39,17 +39,30 @@ final class Tables implements AutoCloseable {
       if (side.holdsShops()) {
         scratch.createTable(SHOP_TEMPLATE, Shop.DEFINITION);
         shops.put(side, shopFactory(side).create(side.contender, side.table()));
-        fill(side, shops(side), data::shops, flush);
+        fill(side, () -> load(shops(side), data::shops, flush));
       } else {
         strategies.put(side, factory(side).create(side.contender, side.table()));
-        fill(side, strategy(side), data::everyRow, flush);
+        fill(
+            side,
+            side.isQueue()
+                ? () -> JobQueue.load(strategy(side), data)
+                : () -> load(strategy(side), data::everyRow, flush));
       }
     }
     flush.accept(keyspace());
   }
 
-  private <T> void fill(
-      Side side, IndexStrategy<T> strategy, IntFunction<List<T>> passes, Consumer<String> flush) {
+  private <T> void load(
+      IndexStrategy<T> strategy, IntFunction<List<T>> passes, Consumer<String> flush) {
+    strategy.load(passes.apply(0));
+    for (int pass = 1; pass <= data.rewrites(); pass++) {
+      flush.accept(keyspace());
+      strategy.saveAll(passes.apply(pass).iterator());
+      strategy.drain();
+    }
+  }
+
+  private void fill(Side side, Runnable load) {
     MeteredSession cql = new MeteredSession(scratch);
     String loaded = scratch.qualified("loaded");
     if (cql.execute(
@@ -58,16 +71,9 @@ final class Tables implements AutoCloseable {
         != null) {
       return;
     }
-    List<T> rows = passes.apply(0);
-    System.err.printf(
-        "Loading %,d rows into %s.%s... ", rows.size(), scratch.keyspace(), side.table());
+    System.err.printf("Loading %s.%s... ", scratch.keyspace(), side.table());
     Stopwatch watch = Stopwatch.createStarted();
-    strategy.load(rows);
-    for (int pass = 1; pass <= data.rewrites(); pass++) {
-      flush.accept(keyspace());
-      strategy.saveAll(passes.apply(pass).iterator());
-      strategy.drain();
-    }
+    load.run();
     System.err.println(watch);
     cql.execute(cql.statement("INSERT INTO " + loaded + " (side) VALUES (?)").bind(side.table()));
   }

@@ -44,6 +44,7 @@ final class CommandInput {
     List<String> words = Splitter.on(':').splitToList(text);
     try {
       return switch (words.size() == 2 ? words.get(0) + ":" : text) {
+        case "ranges" -> Layout.ranges();
         case "wide-row" -> Layout.wideRow();
         case "by-value" -> Layout.byValue();
         case "hashed:" -> Layout.hashed(Integer.parseInt(words.get(1)));
@@ -58,7 +59,9 @@ final class CommandInput {
 
   private static CommandException unknownLayout(String text) {
     return new CommandException(
-        "A layout is wide-row, by-value, hashed:16, prefix:2 or time:P1D, not '" + text + "'");
+        "A layout is ranges, wide-row, by-value, hashed:16, prefix:2 or time:P1D, not '"
+            + text
+            + "'");
   }
 
   /** All must hold. A value is the text after the operator, converted to its column's type. */

@@ -34,13 +34,14 @@ final class DefinitionOptions {
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
-      description = "wide-row, by-value, hashed:N, prefix:N or time:DURATION, such as time:P1D.")
+      description =
+          "ranges (the default), wide-row, by-value, hashed:N, prefix:N or time:DURATION, such as time:P1D.")
   @Nullable String layout;
 
   @Option(
       names = "--shards",
       paramLabel = "N",
-      description = "Split each partition, for hot values.")
+      description = "Spread the writes of a hot value or of rising keys.")
   int shards = 1;
 
   @Option(

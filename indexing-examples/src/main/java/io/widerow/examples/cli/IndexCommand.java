@@ -149,6 +149,23 @@ final class IndexCommand {
     return report.isClean() ? ExitCode.OK : Output.FOUND_DAMAGE;
   }
 
+  @Command(
+      description =
+          "Split, merge and rewrite the ranges that need it, as writing clients do by themselves.")
+  void rebalance(
+      @Mixin TableOptions table,
+      @Parameters(index = "1..*", arity = "0..*", paramLabel = "NAME", description = NAMES)
+          @Nullable List<String> names,
+      @Mixin ScanOptions scan,
+      @Mixin Output output) {
+    int moves =
+        table.write(
+            maintenance -> requireReady(table, maintenance),
+            maintenance ->
+                scan.run("Rebalancing", maintenance, paced -> paced.rebalance(array(names))));
+    output.print(Map.of("moves", moves), "moves: " + moves);
+  }
+
   @Command(description = "Drop an index, after asking. The entity table is not touched.")
   void drop(
       @Mixin TableOptions table,

@@ -168,6 +168,7 @@ class CommandsIT {
             "range",
             "top",
             "prefix",
+            "queue",
             "overhead",
             "checked-lookup",
             "and",

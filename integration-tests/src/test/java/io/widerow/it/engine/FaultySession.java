@@ -51,7 +51,8 @@ final class FaultySession extends SessionWrapper implements CqlSession {
 
   /** A page with no rows that is not the last. */
   static AsyncResultSet emptyPage(ByteBuffer next) {
-    ExecutionInfo info = answering(ExecutionInfo.class, Map.of("getPagingState", next));
+    ExecutionInfo info =
+        answering(ExecutionInfo.class, Map.of("getPagingState", next, "getWarnings", List.of()));
     return answering(
         AsyncResultSet.class,
         Map.of("getExecutionInfo", info, "currentPage", List.of(), "hasMorePages", true));

@@ -77,7 +77,8 @@ class ServerFaultsIT {
 
   /** Each page has at most one row, and follows an empty one. */
   private CompletionStage<AsyncResultSet> inShortPages(Statement<?> statement) {
-    if (!cql(statement).startsWith("SELECT")) {
+    // The schema is read by the driver's own paging, which this mock does not have.
+    if (!cql(statement).startsWith("SELECT") || cql(statement).contains("FROM system")) {
       return session.forward(statement);
     }
     ByteBuffer state = statement.getPagingState();

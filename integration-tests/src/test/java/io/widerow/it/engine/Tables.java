@@ -72,7 +72,9 @@ final class Tables implements AfterEachCallback {
   }
 
   <T> TableBuilder<T> builder(Options.Builder options, Class<T> type) {
-    return Widerow.on(keyspace.session(), options.build()).table(keyspace.name(), name, type);
+    // Surveys of ranges would be counted among the requests of a test.
+    return Widerow.on(keyspace.session(), options.moveRanges(false).build())
+        .table(keyspace.name(), name, type);
   }
 
   HelperTables helpers() {

@@ -12,6 +12,7 @@ import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.error.WriteFailedException;
+import io.widerow.it.support.Eventually;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.it.support.ThreeTables;
 import io.widerow.testkit.ChildJvmCluster;
@@ -31,12 +32,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Writers race on three replicas while processes are killed and paused, and readers check. */
+/** Writers race and move ranges on three replicas under kills and pauses, while readers check. */
 class FaultRunIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onThreeNodes();
 
   private static final int PHASES = 5;
   private static final int SPARE_ID = -1;
+
+  /** The clients of the test itself leave the moves to the writers. */
+  private static final Options STILL =
+      Options.builder()
+          .maxPartitionRows(100)
+          .lease(Duration.ofSeconds(1))
+          .moveRanges(false)
+          .build();
 
   @TempDir Path directory;
 
@@ -54,8 +63,8 @@ class FaultRunIT {
   private void run(int rounds, int writes) throws IOException {
     keyspace.ddl(Write.CREATE);
     try (CqlSession session = keyspace.sessionBuilder(WriterProcess.SETTINGS).build();
-        IndexedTable<Write.Thing> table = open(keyspace.session(), Options.defaults());
-        IndexedTable<Write.Thing> impatient = open(session, Options.defaults())) {
+        IndexedTable<Write.Thing> table = open(keyspace.session(), STILL);
+        IndexedTable<Write.Thing> impatient = open(session, STILL)) {
       QueryCheck during = new QueryCheck(session, impatient);
       List<Journal.Entry> journal;
       try (Writers writers = new Writers(keyspace, directory);
@@ -89,18 +98,38 @@ class FaultRunIT {
 
   private void injectFaults(Writers writers, int round, int writesPerPhase) throws IOException {
     ChildJvmCluster cluster = keyspace.threeNodes();
-    writers.awaitMore(writesPerPhase);
+    awaitWritesAndMoves(writers, writesPerPhase);
     writers.replaceOne();
-    writers.awaitMore(writesPerPhase);
+    awaitWritesAndMoves(writers, writesPerPhase);
     failWritesWhilePausing(cluster.nodes().get(round + 1));
-    writers.awaitMore(writesPerPhase);
+    awaitWritesAndMoves(writers, writesPerPhase);
     ChildNode victim = cluster.nodes().get(round);
     victim.kill();
     writers.replaceOne();
-    writers.awaitMore(writesPerPhase);
+    awaitWritesAndMoves(writers, writesPerPhase);
     writers.trickle();
     cluster.restart(victim);
-    writers.awaitMore(writesPerPhase);
+    awaitWritesAndMoves(writers, writesPerPhase);
+  }
+
+  /** Only moves change the catalog during the run, each time that one takes a step. */
+  private static void awaitWritesAndMoves(Writers writers, int writes) throws IOException {
+    long before = catalogRevision();
+    writers.awaitMore(writes);
+    Eventually.holds("moves to go on", () -> catalogRevision() >= before + 2);
+  }
+
+  private static long catalogRevision() {
+    return keyspace
+        .session()
+        .execute(
+            SimpleStatement.newInstance(
+                    "SELECT revision FROM widerow_catalog WHERE table_name = ? LIMIT 1",
+                    Write.TABLE)
+                .setConsistencyLevel(ConsistencyLevel.QUORUM)
+                .setIdempotent(true))
+        .one()
+        .getLong(0);
   }
 
   /** A client that needs every replica fails during the pause, and is told the truth. */
@@ -148,6 +177,9 @@ class FaultRunIT {
     check.run(ids, values);
     table.flush();
     table.maintenance().repair();
+    // It also ends the moves that the writers left.
+    table.maintenance().rebalance();
+    assertThat(table.maintenance().describe().indexes()).allMatch(index -> index.ranges() > 2);
     check.run(ids, values);
     assertThat(check.violations).isEmpty();
     // What the dead writers left may stay for gc_grace_seconds, but nothing may be lacking or

@@ -23,9 +23,8 @@ record Write(int id, long timestamp) {
   static final String TABLE = "things";
   static final String CREATE =
       "CREATE TABLE things (id int PRIMARY KEY, name int, city int, age int, stamp bigint, note text)";
-  static final Index BLIND = Index.named("by_name").partitionBy("name").build();
-  static final Index COVERING =
-      Index.named("by_city").partitionBy("city").orderBy("age").covering("stamp").build();
+  static final Index BLIND = Index.named("by_name").on("name").build();
+  static final Index COVERING = Index.named("by_city").on("city", "age").covering("stamp").build();
   static final List<String> COLUMNS = List.of("name", "city", "age", "stamp");
 
   /** The first few entities take a fifth of the writes; the rest are often still during a query. */

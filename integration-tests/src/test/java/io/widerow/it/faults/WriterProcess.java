@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
+import io.widerow.config.Options;
 import io.widerow.error.WriteFailedException;
 import io.widerow.it.support.TestClusters;
 import io.widerow.testkit.Addresses;
@@ -26,6 +27,10 @@ public final class WriterProcess {
   /** Short enough that a request to a paused node is given up and retried. */
   static final String SETTINGS = "basic.request.timeout = 5 seconds";
 
+  /** Tiny ranges and short leases, so that the writers keep moving ranges and die in mid-move. */
+  static final Options MOVING =
+      Options.builder().maxPartitionRows(100).lease(Duration.ofSeconds(1)).build();
+
   /** While a file of this name is beside its journal, a writer only trickles. */
   static final String TRICKLE = "trickle";
 
@@ -41,7 +46,9 @@ public final class WriterProcess {
     Journal journal = new Journal(Path.of(arguments[3]));
     try (CqlSession session = cluster.sessionBuilder(SETTINGS).build();
         IndexedTable<Write.Thing> table =
-            Widerow.on(session).table(arguments[1], Write.TABLE, Write.Thing.class).open()) {
+            Widerow.on(session, MOVING)
+                .table(arguments[1], Write.TABLE, Write.Thing.class)
+                .open()) {
       System.out.println("writing");
       writeUntil(
           CompletableFuture.runAsync(WriterProcess::drainInput),

@@ -66,6 +66,8 @@ class CommandLineIT {
     assertThat(json(index("describe", "--json").run(), 0).at("/indexes/0/rows").asInt())
         .isEqualTo(9);
 
+    assertThat(json(index("rebalance", "--json").run(), 0).toString()).isEqualTo("{\"moves\":0}");
+
     assertThat(index("drop", "by_city").run().stderr()).contains("[y/N]", "Nothing was dropped");
     assertThat(people.tables()).contains(people.name + "_idx_by_city");
     try (ChildProcess drop = index("drop", "by_city").start()) {

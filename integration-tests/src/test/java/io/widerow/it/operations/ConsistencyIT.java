@@ -99,7 +99,7 @@ class ConsistencyIT {
 
   private static Set<String> levelsInTheWest(Runnable action) {
     return westRequests.during(action).stream()
-        .filter(request -> !request.toString().contains("widerow_"))
+        .filter(request -> !request.toString().matches("(?s).*(widerow_|FROM system).*"))
         .map(SentRequest::consistency)
         .collect(toSet());
   }

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.MoreCollectors;
 import com.google.common.io.Resources;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
@@ -16,7 +18,9 @@ import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.WideRows;
 import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.UniqueViolationException;
+import io.widerow.index.Index;
 import io.widerow.index.IndexState;
+import io.widerow.index.Layout;
 import io.widerow.it.operations.FormatFixture.Item;
 import io.widerow.it.support.Parallel;
 import io.widerow.maintenance.Finding;
@@ -46,6 +50,32 @@ class FormatFixtureIT {
     checkIndexesAndCursors();
     checkWideRows();
     checkCollections();
+  }
+
+  @Test
+  void replaceConvertsAnIndexThatNamesNoLayoutToRanges() throws IOException {
+    load();
+    Index declared =
+        Iterables.find(FormatFixture.INDEXES, index -> index.name().equals("by_value"));
+    FormatFixture.Case search =
+        Iterables.find(FormatFixture.CASES, each -> each.name().equals("by_value"));
+    try (IndexedTable<Item> items = FormatFixture.builder(session, Duration.ofMillis(500)).open()) {
+      assertThat(layoutOf(items, declared)).isEqualTo(Layout.byValue());
+
+      items.maintenance().replace(declared);
+
+      assertThat(layoutOf(items, declared)).isEqualTo(Layout.ranges());
+      assertThat(items.find(search.query()).list())
+          .isEqualTo(Lists.transform(search.ids(), FormatFixture::item));
+    }
+  }
+
+  private static Layout layoutOf(IndexedTable<Item> items, Index declared) {
+    return items.maintenance().list().stream()
+        .filter(index -> index.name().equals(declared.name()))
+        .collect(MoreCollectors.onlyElement())
+        .definition()
+        .layout();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.widerow.config.WiderowListener;
 import io.widerow.internal.async.Futures;
@@ -95,10 +96,11 @@ public final class RepairQueue implements StaleRows, ReconcileQueue {
       if (!waiting && queued.size() >= MAX_QUEUED) {
         return;
       }
-      List<LedgerRecord> known =
-          queued
-              .computeIfAbsent(entity, key -> new LinkedHashMap<>())
-              .computeIfAbsent(index, key -> new ArrayList<>());
+      Map<BoundIndex, List<LedgerRecord>> indexes =
+          queued.computeIfAbsent(entity, key -> new LinkedHashMap<>());
+      // Each view of the catalog has its own object for an index, and a round must plan it once.
+      BoundIndex same = Iterables.find(indexes.keySet(), other -> other.id() == index.id(), index);
+      List<LedgerRecord> known = indexes.computeIfAbsent(same, key -> new ArrayList<>());
       if (known.size() < MAX_ROWS) {
         known.addAll(rows);
       }

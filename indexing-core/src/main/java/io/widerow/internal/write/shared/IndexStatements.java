@@ -72,7 +72,9 @@ public record IndexStatements(
   }
 
   public void confirm(Bytes key, long version, ByteBuffer covered, int ttl) {
-    out.add(new Mutation.ConfirmRow(row(key), version, covered, ttl));
+    index
+        .rowsToConfirm(key, entity)
+        .forEach(row -> out.add(new Mutation.ConfirmRow(row, version, covered, ttl)));
   }
 
   public void delete(Bytes key, long version) {
