@@ -340,22 +340,26 @@ final class Schedule {
   private void checkNobodyIsBlocked(Client client) {
     outlastConditionalClaims();
     Change save = workload.save(workload.entity()).withTtl(0);
-    CompletableFuture<Void> write = world.write(client, save, nextTimestamp());
-    world.alone(write);
-    Throwable failure =
-        write.handle((done, thrown) -> thrown == null ? null : Futures.cause(thrown)).join();
     Database.View wanted =
         Database.View.of(
             world.scenario,
             save.applyTo(
                 EntityState.absent(world.scenario.shape, save.key()), world.scenario.shape, 0));
-    Violation.unless(
-        failure == null
-            || (failure instanceof UniqueViolationException
-                && world.scenario.indexes.stream()
-                    .anyMatch(
-                        index -> world.oracle.isHeld(index, wanted.keysIn(index), save.key()))),
-        () -> "a free value is blocked: " + failure);
+    // Judged at the answer, since a value that a replay has just written may soon expire.
+    world.alone(
+        world
+            .write(client, save, nextTimestamp())
+            .exceptionally(
+                failure -> {
+                  Violation.unless(
+                      Futures.cause(failure) instanceof UniqueViolationException
+                          && world.scenario.indexes.stream()
+                              .anyMatch(
+                                  index ->
+                                      world.oracle.isHeld(index, wanted.keysIn(index), save.key())),
+                      () -> "a free value is blocked: " + failure);
+                  return null;
+                }));
   }
 
   /** Unless a dead client's intent is in the way, the rows that a query meets are put right. */

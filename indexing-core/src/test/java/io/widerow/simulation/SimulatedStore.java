@@ -101,10 +101,13 @@ final class SimulatedStore implements Store {
   private Network.Update update(
       Change change, long timestamp, Object request, Network.Update alongside) {
     History.Write write = world.history.sending(change, timestamp);
+    long firstSent = world.history.firstSent(request);
+    // One that is sent after the old leases have ended must have started again with the new view.
+    write.missesLastIndex &= firstSent - Scheduler.START < Client.LEASE.toNanos() / 1000;
     return new Network.Update(
         database.entities.get(change.key()).cells,
         world.cellsOf(change, timestamp),
-        world.history.firstSent(request),
+        firstSent,
         () -> client + "'s " + Trace.of(change, timestamp),
         write::land,
         alongside);
