@@ -26,9 +26,11 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ public final class CqlStore implements Store {
   private final Writes writes;
   private final PartitionReads reads;
   private final Claims claims;
+  private final Map<String, Map<Slice.Content, RowSize>> sliceSizes = new ConcurrentHashMap<>();
   private final RowSize ledgerSize = new RowSize(KEY_BYTES);
   private final Cache<List<Object>, EntityRead> selections =
       CacheBuilder.newBuilder().maximumSize(MAX_SELECTIONS).build();
@@ -190,9 +193,15 @@ public final class CqlStore implements Store {
   }
 
   private RowSize rowSize(String table, Slice.Content content) {
-    return requests.rowSize(
-        List.of(table, content),
-        content == Slice.Content.VALUES ? RowSize.UNKNOWN_VALUES : KEY_BYTES);
+    // Every read asks, and the cache that shares the estimates is slow to look in.
+    return sliceSizes
+        .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())
+        .computeIfAbsent(
+            content,
+            unused ->
+                requests.rowSize(
+                    List.of(table, content),
+                    content == Slice.Content.VALUES ? RowSize.UNKNOWN_VALUES : KEY_BYTES));
   }
 
   @Override

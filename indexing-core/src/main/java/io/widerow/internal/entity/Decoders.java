@@ -88,8 +88,15 @@ public final class Decoders {
   }
 
   /** The server has checked the bytes, and the driver's codec takes several times as long. */
+  @SuppressWarnings("ByteBufferBackingArray") // The offset is applied.
   public static @Nullable String text(@Nullable ByteBuffer value) {
-    return value == null ? null : new String(ByteUtils.getArray(value), UTF_8);
+    if (value == null) {
+      return null;
+    }
+    return value.hasArray()
+        ? new String(
+            value.array(), value.arrayOffset() + value.position(), value.remaining(), UTF_8)
+        : new String(ByteUtils.getArray(value), UTF_8);
   }
 
   private Function<ByteBuffer, @Nullable Object> withoutCodec(DataType type, Class<?> raw) {

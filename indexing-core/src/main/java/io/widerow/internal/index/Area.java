@@ -9,6 +9,7 @@ import com.google.common.geometry.S2Region;
 import com.google.common.geometry.S2RegionCoverer;
 import com.google.common.geometry.S2RegionIntersection;
 import com.google.common.hash.Hasher;
+import com.google.common.primitives.UnsignedLong;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyEncoding;
@@ -21,6 +22,9 @@ import java.util.List;
 public sealed interface Area {
   /** More cells fit an area more closely, but each may cost a request. */
   int CELLS = 6;
+
+  /** With this, a circle takes about 2.2 requests instead of 3.5, and a quarter more rows. */
+  double GAP_SHARE = 0.5;
 
   /** Cells reach a metre further than they need to, which is more than any rounding error. */
   double MARGIN_METRES = 1;
@@ -68,11 +72,11 @@ public sealed interface Area {
   static List<Span> ring(Point centre, double innerMetres, double outerMetres) {
     S2Cap outer = cap(centre, outerMetres + MARGIN_METRES);
     if (innerMetres <= MARGIN_METRES) {
-      return cover(outer, CELLS);
+      return cover(outer, CELLS, GAP_SHARE);
     }
     S2Cap outside = cap(centre, innerMetres - MARGIN_METRES).complement();
     // With few cells, those of a ring would fill its hole as well.
-    return cover(new S2RegionIntersection(List.of(outer, outside)), 4 * CELLS);
+    return cover(new S2RegionIntersection(List.of(outer, outside)), 4 * CELLS, 0);
   }
 
   private static S2Cap cap(Point centre, double metres) {
@@ -82,15 +86,18 @@ public sealed interface Area {
         : S2Cap.fromAxisAngle(centre.vector(), S1Angle.radians(angle));
   }
 
-  /** Cells that follow one another on the curve make one range. */
-  private static List<Span> cover(S2Region region, int maxCells) {
+  /**
+   * Cells that are close together on the curve make one range, since a request costs as much as
+   * dozens of rows. A gap is read too if it is at most {@code gapShare} of what the cells cover.
+   */
+  private static List<Span> cover(S2Region region, int maxCells, double gapShare) {
     List<S2CellId> cells =
         S2RegionCoverer.builder().setMaxCells(maxCells).build().getCovering(region).cellIds();
+    double maxGap = gapShare * cells.stream().mapToDouble(cell -> 2.0 * cell.lowestOnBit()).sum();
     List<Span> spans = new ArrayList<>();
     for (int i = 0; i < cells.size(); i++) {
       S2CellId first = cells.get(i).rangeMin();
-      while (i + 1 < cells.size()
-          && cells.get(i).rangeMax().next().equals(cells.get(i + 1).rangeMin())) {
+      while (i + 1 < cells.size() && gap(cells.get(i), cells.get(i + 1)) <= maxGap) {
         i++;
       }
       spans.add(
@@ -99,6 +106,11 @@ public sealed interface Area {
               Span.Cut.after(Point.prefixOf(cells.get(i).rangeMax()))));
     }
     return spans;
+  }
+
+  private static double gap(S2CellId cell, S2CellId later) {
+    return UnsignedLong.fromLongBits(later.rangeMin().id() - cell.rangeMax().next().id())
+        .doubleValue();
   }
 
   /** All places, to be given in order of distance from {@code origin}. */
@@ -129,7 +141,7 @@ public sealed interface Area {
 
     @Override
     public boolean contains(Point point) {
-      return centre.metresTo(point) <= metres;
+      return centre.isWithin(metres, point);
     }
 
     @Override
@@ -174,7 +186,8 @@ public sealed interface Area {
       S2LatLngRect box =
           new S2LatLngRect(from, isDateLine ? S2LatLng.fromDegrees(northEast.latitude(), 180) : to);
       double margin = MARGIN_METRES / Point.EARTH_METRES;
-      return cover(box.expanded(S2LatLng.fromRadians(margin, margin)).polarClosure(), CELLS);
+      return cover(
+          box.expanded(S2LatLng.fromRadians(margin, margin)).polarClosure(), CELLS, GAP_SHARE);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.widerow.internal.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
@@ -40,7 +41,7 @@ public final class Match implements Filter {
     this.areas = areas;
     this.field = field;
     this.spans = spans;
-    this.ranges = spans.stream().map(span -> span.range(false)).toList();
+    this.ranges = List.copyOf(Lists.transform(spans, span -> span.range(false)));
   }
 
   static Match of(Field field, Operator operator, List<Object> values) {
@@ -62,7 +63,10 @@ public final class Match implements Filter {
       return of(field, Operator.IN, values).otherValues();
     } else if (operator == Operator.IN) {
       return new Match(
-          field, values.stream().map(field::keyOf).sorted().distinct().map(Span::point).toList());
+          field,
+          values.size() == 1
+              ? List.of(Span.point(field.keyOf(values.get(0))))
+              : values.stream().map(field::keyOf).sorted().distinct().map(Span::point).toList());
     } else if (operator == Operator.IS_NULL) {
       return new Match(field, List.of(Span.point(nullKey)));
     } else if (operator == Operator.STARTS_WITH) {
@@ -231,7 +235,12 @@ public final class Match implements Filter {
       return point != null && acceptsPoint(point);
     }
     List<Bytes> keys = field.keys(cells, field.lanes());
-    return keys.isEmpty() ? acceptsNull() : keys.stream().anyMatch(this::accepts);
+    for (Bytes key : keys) {
+      if (accepts(key)) {
+        return true;
+      }
+    }
+    return keys.isEmpty() && acceptsNull();
   }
 
   private boolean accepts(Bytes key) {

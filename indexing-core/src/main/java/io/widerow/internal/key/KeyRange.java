@@ -1,10 +1,8 @@
 package io.widerow.internal.key;
 
-import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /** The keys from {@code from}, included, up to {@code to}, excluded. */
@@ -21,9 +19,20 @@ public record KeyRange(Bytes from, Bytes to) {
 
   /** Which of {@code ranges}, ascending and apart, holds {@code key}; negative if none does. */
   public static int search(List<KeyRange> ranges, Bytes key) {
-    int found = Collections.binarySearch(Lists.transform(ranges, KeyRange::from), key);
-    int candidate = found >= 0 ? found : -found - 2;
-    return candidate >= 0 && ranges.get(candidate).contains(key) ? candidate : -1;
+    int low = 0;
+    int high = ranges.size() - 1;
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      KeyRange range = ranges.get(middle);
+      if (key.compareTo(range.from) < 0) {
+        high = middle - 1;
+      } else if (key.compareTo(range.to) >= 0) {
+        low = middle + 1;
+      } else {
+        return middle;
+      }
+    }
+    return -1;
   }
 
   public boolean isEmpty() {

@@ -28,7 +28,18 @@ final class KeyWriter {
 
   /** Escapes 00 as 00 FF, which frees 00 00 to end the string. */
   void putEscaped(ByteBuffer bytes) {
-    for (int i = bytes.position(); i < bytes.limit(); i++) {
+    int size = bytes.remaining();
+    if (length + size > array.length) {
+      array = Arrays.copyOf(array, Math.max(2 * array.length, length + size + Long.BYTES));
+    }
+    // Most values have no zero, and one copy is several times as fast as a copy of each byte.
+    bytes.get(bytes.position(), array, length, size);
+    int plain = 0;
+    while (plain < size && array[length + plain] != 0) {
+      plain++;
+    }
+    length += plain;
+    for (int i = bytes.position() + plain; i < bytes.limit(); i++) {
       byte next = bytes.get(i);
       put(next);
       if (next == 0) {

@@ -24,6 +24,9 @@ public record Point(double latitude, double longitude) {
   /** The mean radius. */
   public static final double EARTH_METRES = 6_371_008.8;
 
+  // A thousand times what two ways to take a sine can differ by.
+  private static final double ROUNDING = 1e-12;
+
   /** Null if that is no place. A longitude is taken modulo 360. */
   public static @Nullable Point of(double latitude, double longitude) {
     return Math.abs(latitude) <= 90 && Double.isFinite(longitude)
@@ -84,6 +87,21 @@ public record Point(double latitude, double longitude) {
     double east = sineOfHalf(Math.IEEEremainder(other.longitude - longitude, 360));
     double haversine = north * north + east * east * (cosine(latitude) * cosine(other.latitude));
     return 2 * EARTH_METRES * StrictMath.asin(Math.sqrt(Math.min(1, haversine)));
+  }
+
+  /**
+   * Whether {@link #metresTo} is at most {@code metres}. The fast sine decides all but the edge.
+   */
+  public boolean isWithin(double metres, Point other) {
+    double north = Math.sin(Math.toRadians(other.latitude - latitude) / 2);
+    double east = Math.sin(Math.toRadians(other.longitude - longitude) / 2);
+    double cosines =
+        Math.sin(Math.toRadians(90 - Math.abs(latitude)))
+            * Math.sin(Math.toRadians(90 - Math.abs(other.latitude)));
+    double excess =
+        Math.sqrt(north * north + east * east * cosines)
+            - Math.sin(Math.min(Math.PI, metres / EARTH_METRES) / 2);
+    return Math.abs(excess) > ROUNDING ? excess < 0 : metresTo(other) <= metres;
   }
 
   private static double sineOfHalf(double degrees) {

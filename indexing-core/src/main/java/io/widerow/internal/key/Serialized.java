@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,10 @@ public final class Serialized {
 
   /** The types that a container holds, in a cycle for a collection. Empty for a scalar. */
   public static List<DataType> innerTypes(DataType type) {
-    if (type instanceof ListType list) {
+    // A failed test for an interface is slow, and keys are mostly made of scalars.
+    if (type.getProtocolCode() < ProtocolConstants.DataType.LIST) {
+      return List.of();
+    } else if (type instanceof ListType list) {
       return List.of(list.getElementType());
     } else if (type instanceof SetType set) {
       return List.of(set.getElementType());

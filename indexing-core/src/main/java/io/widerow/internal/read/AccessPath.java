@@ -2,6 +2,7 @@ package io.widerow.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.index.BoundIndex;
@@ -65,7 +66,7 @@ record AccessPath(
       residual.add(range);
       range = range.hull();
     }
-    if (residual.stream().anyMatch(AccessPath::ordersByDistance)) {
+    if (Iterables.any(residual, AccessPath::ordersByDistance)) {
       return null;
     } else if (condition != null) {
       residual.removeIf(condition::implies);
@@ -86,7 +87,9 @@ record AccessPath(
       return null;
     } else if (!field.isMultiValued()) {
       terms.removeAll(candidates);
-      return candidates.stream().reduce(Match::intersect).orElseThrow();
+      return candidates.size() == 1
+          ? candidates.get(0)
+          : candidates.stream().reduce(Match::intersect).orElseThrow();
     }
     // Each condition may be met by a different element, so one is scanned and the rest filter.
     Match best =
@@ -247,14 +250,14 @@ record AccessPath(
 
   /** Whether it scans one key, whose rows are in entity order. */
   boolean isOneValue() {
-    return isFullyFixed() && fixed.stream().allMatch(Match::isOnePoint);
+    return isFullyFixed() && Iterables.all(fixed, Match::isOnePoint);
   }
 
   /** Each value of an IN is a read of its own, and a range of buckets needs their directory too. */
   boolean readsOnePartition() {
     Index definition = index.definition();
     return index.placement().fanOut(fixed.size()) == 1
-        && fixed.stream().allMatch(Match::isOnePoint)
+        && Iterables.all(fixed, Match::isOnePoint)
         && !(definition.layout().isBucketed() && fixed.size() == definition.leadingParts());
   }
 
@@ -268,11 +271,13 @@ record AccessPath(
 
   /** Whether the scan can meet one entity under several keys. */
   boolean mayRepeat() {
-    return IntStream.range(0, index.fields().size())
-        .anyMatch(
-            part ->
-                index.fields().get(part).isMultiValued()
-                    && !(part < fixed.size() && fixed.get(part).isOnePoint()));
+    for (int part = 0; part < index.fields().size(); part++) {
+      if (index.fields().get(part).isMultiValued()
+          && !(part < fixed.size() && fixed.get(part).isOnePoint())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the keys of both can be compared from the start of their order on. */

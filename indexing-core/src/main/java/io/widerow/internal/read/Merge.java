@@ -143,16 +143,27 @@ final class Merge implements Rows {
   }
 
   private List<Hit> pop() {
-    List<Hit> hits = new ArrayList<>(1);
-    Bytes position = ready.element().rank;
-    do {
-      Feed feed = ready.remove();
-      IndexRow row = requireNonNull(feed.first);
-      hits.add(new Hit(feed.source, row, position));
-      takenBytes += row.size();
-      enqueue(feed);
-    } while (!ready.isEmpty() && ready.element().rank.equals(position));
+    Hit first = popOne();
+    if (!isNext(first.position())) {
+      return List.of(first);
+    }
+    List<Hit> hits = new ArrayList<>(List.of(first));
+    while (isNext(first.position())) {
+      hits.add(popOne());
+    }
     return hits;
+  }
+
+  private boolean isNext(Bytes position) {
+    return !ready.isEmpty() && ready.element().rank.equals(position);
+  }
+
+  private Hit popOne() {
+    Feed feed = ready.remove();
+    Hit hit = new Hit(feed.source, requireNonNull(feed.first), feed.rank);
+    takenBytes += hit.row().size();
+    enqueue(feed);
+    return hit;
   }
 
   private CompletableFuture<Void> fetch(int wanted) {

@@ -86,7 +86,7 @@ public final class Plan {
           path.index().isTable()
               || (!covered.isEmpty()
                   && covered.containsAll(mayRepeat ? checkedColumns() : wanted)
-                  && filtered(path).allMatch(covered::contains));
+                  && (path.residual().isEmpty() || filtered(path).allMatch(covered::contains)));
     }
   }
 
@@ -186,7 +186,12 @@ public final class Plan {
   }
 
   private static boolean passes(AccessPath branch, Cells cells) {
-    return branch.residual().isEmpty() || Filter.allOf(branch.residual()).test(cells);
+    for (Filter term : branch.residual()) {
+      if (!term.test(cells)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Where the scan first meets this entity, so that it is emitted once even across pages. */

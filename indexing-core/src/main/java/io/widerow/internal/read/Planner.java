@@ -1,5 +1,6 @@
 package io.widerow.internal.read;
 
+import com.google.common.collect.Iterables;
 import io.widerow.error.WiderowException;
 import io.widerow.index.IndexState;
 import io.widerow.internal.entity.Column;
@@ -92,8 +93,8 @@ public final class Planner {
     List<Field> order = resolved.order();
     String named = query.index();
     List<BoundIndex> usable = usable(resolved, query);
-    List<BoundIndex> ready =
-        usable.stream().filter(index -> index.state() == IndexState.READY).toList();
+    List<BoundIndex> ready = new ArrayList<>(usable);
+    ready.removeIf(index -> index.state() != IndexState.READY);
     Planner planner = new Planner(ready, wanted);
     List<AccessPath> branches = planner.serve(terms, new AccessPath.Sort(order, true));
     if (branches != null) {
@@ -138,7 +139,7 @@ public final class Planner {
       return null;
     }
     AccessPath direct = best(terms, sort);
-    if (terms.stream().anyMatch(AccessPath::ordersByDistance)) {
+    if (Iterables.any(terms, AccessPath::ordersByDistance)) {
       return direct == null ? null : List.of(direct);
     }
     for (Filter term : terms) {

@@ -11,6 +11,7 @@ import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.index.Match;
 import io.widerow.query.Condition;
 import io.widerow.query.Query;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +60,9 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
   private static ResolvedQuery asOf(IndexSet set, Query query, List<BoundIndex> indexes) {
     List<Filter> terms =
         Filter.of(query.condition(), comparison -> subject(set, indexes, comparison)).terms();
-    List<Field> order =
-        query.order().stream()
-            .map(part -> new Field(set.shape(), part))
-            .filter(field -> !isConstant(field, terms))
-            .toList();
+    List<Field> order = new ArrayList<>();
+    query.order().forEach(part -> order.add(new Field(set.shape(), part)));
+    order.removeIf(field -> isConstant(field, terms));
     checkOrder(terms, order);
     return new ResolvedQuery(terms, order, indexes);
   }
@@ -77,8 +76,13 @@ record ResolvedQuery(List<Filter> terms, List<Field> order, List<BoundIndex> usa
                 + "; to order by distance, use nearestTo()");
       }
     }
-    long nearest =
-        terms.stream().flatMap(Filter::matches).filter(AccessPath::ordersByDistance).count();
+    long nearest = 0;
+    for (Filter term : terms) {
+      nearest +=
+          term instanceof Match match
+              ? (match.origin() == null ? 0 : 1)
+              : term.matches().filter(AccessPath::ordersByDistance).count();
+    }
     if (nearest > 0
         && (nearest + order.size() > 1 || terms.stream().noneMatch(AccessPath::ordersByDistance))) {
       throw new InvalidInputException(

@@ -7,7 +7,6 @@ import io.widerow.internal.index.Match;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,31 +26,20 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
     int fixedParts = access.fixed().size();
     Match ranged = access.range();
     List<KeyRange> tails =
-        ranged == null
-            ? List.of(KeyRange.ALL)
-            : ranged.spans().stream()
-                .map(span -> span.range(isDescending(index, fixedParts)))
-                .sorted(Comparator.comparing(KeyRange::from))
-                .toList();
-    double count =
-        access.fixed().stream()
-            .mapToDouble(match -> match.spans().size())
-            .reduce(tails.size(), (a, b) -> a * b);
+        ranged == null ? List.of(KeyRange.ALL) : ranges(ranged, isDescending(index, fixedParts));
+    double count = tails.size();
+    List<List<Bytes>> points = new ArrayList<>(fixedParts);
+    for (int part = 0; part < fixedParts; part++) {
+      List<KeyRange> ranges = ranges(access.fixed().get(part), isDescending(index, part));
+      points.add(Lists.transform(ranges, KeyRange::from));
+      count *= ranges.size();
+    }
     if (count * index.placement().fanOut(fixedParts) > MAX_PARTITIONS) {
       throw new InvalidInputException(
           "The query would read more than "
               + MAX_PARTITIONS
               + " partitions of index "
               + index.name());
-    }
-    List<List<Bytes>> points = new ArrayList<>(fixedParts);
-    for (int part = 0; part < fixedParts; part++) {
-      boolean descending = isDescending(index, part);
-      points.add(
-          access.fixed().get(part).spans().stream()
-              .map(span -> span.range(descending).from())
-              .sorted()
-              .toList());
     }
     List<Source> sources = new ArrayList<>();
     for (List<Bytes> parts : Lists.cartesianProduct(points)) {
@@ -68,6 +56,12 @@ record Source(int branch, BoundIndex index, KeyRange range, int fixedParts, Byte
       }
     }
     return sources;
+  }
+
+  /** In key order. */
+  private static List<KeyRange> ranges(Match match, boolean descending) {
+    List<KeyRange> ranges = Lists.transform(match.spans(), span -> span.range(descending));
+    return descending ? Lists.reverse(ranges) : ranges;
   }
 
   /** The rows of exactly one index key. */

@@ -148,8 +148,8 @@ class CommandsIT {
         .containsExactly("{\"id\":1}", "{\"id\":5}", "{\"id\":2}");
     assertThat(succeed("find " + shops + "--totals id", "lat,lon withinBox 0,0,0,1").strip())
         .isEqualTo("{\"count\":5,\"values\":5,\"sum\":10,\"average\":2,\"min\":0,\"max\":4}");
-    assertThat(succeed("find " + shops + "id=7 --group-by name").lines())
-        .containsExactly("{\"key\":{\"name\":\"shop 7\"},\"count\":1}");
+    assertThat(succeed("find " + shops + "id=7 --group-by id").lines())
+        .containsExactly("{\"key\":{\"id\":7},\"count\":1}");
   }
 
   @Test

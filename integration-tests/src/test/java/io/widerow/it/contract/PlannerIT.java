@@ -61,8 +61,12 @@ class PlannerIT {
               .map(subject -> (random.nextBoolean() ? subject : subject.flipped()).part())
               .toList();
       Query query = new Query(condition, order, false);
-      String refusal =
-          catchThrowableOfType(NoIndexException.class, () -> explain(query)).getMessage();
+      NoIndexException failure = catchThrowableOfType(NoIndexException.class, () -> explain(query));
+      if (failure == null) {
+        assertThat(explain(query).indexes()).containsOnly("primary_key");
+        continue;
+      }
+      String refusal = failure.getMessage();
       if (!refusal.contains("isNotNull()")) {
         Index[] named =
             DECLARATION
