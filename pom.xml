@@ -32,7 +32,6 @@
     <testcontainers.version>2.0.5</testcontainers.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
     <doclint>all,-missing</doclint>
-    <doclint.strict>false</doclint.strict>
     <!-- Tests tagged "soak" run only in the profile of that name. -->
     <excludedGroups>soak</excludedGroups>
     <widerow.soak>false</widerow.soak>
@@ -130,7 +129,6 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.11.2</version>
           <configuration>
-            <failOnWarnings>${doclint.strict}</failOnWarnings>
             <excludePackageNames>io.widerow.internal:io.widerow.internal.*</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <legacyMode>true</legacyMode>
@@ -168,8 +166,7 @@
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <doclint>all</doclint>
-        <!-- Whether missing Javadoc in a public package fails the build. -->
-        <doclint.strict>false</doclint.strict>
+        <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
       </properties>
       <build>
         <plugins>
