@@ -302,9 +302,11 @@ final class Schedule {
       world.sleep(LONGEST_LIFE);
     }
     // In a blind index, what races of conditional or expiring writes leave needs a full repair.
-    // So may a race with a bulk load.
+    // So may a race with a bulk load, and a cell that has come back after it expired.
     boolean needsRepair =
-        workload.inBulk > 0 || (withPlainCql && (workload.conditional > 0 || workload.hasTtls()));
+        workload.inBulk > 0
+            || world.scenario.keys.stream().anyMatch(world.history::hasRevivedCell)
+            || (withPlainCql && (workload.conditional > 0 || workload.hasTtls()));
     world.oracle.checkNothingStale(
         withPlainCql ? "after a plain delete and a reindex" : "after races and a delete",
         index -> !(index.isBlind() && needsRepair));
