@@ -41,7 +41,9 @@ public final class RepairQueue implements StaleRows, ReconcileQueue {
   private static final int MAX_QUEUED = 8192;
   private static final int MAX_ROWS = 1024;
   private static final int AT_ONCE = 32;
-  private static final int MAX_ROUNDS = 8;
+  private static final int MAX_ROUNDS = 16;
+  // A round that only waited for another write has put no rows that it must see removed.
+  private static final int MAX_ROUNDS_WHILE_WAITING = 8;
   private static final Duration LINGER = Duration.ofMillis(100);
   private static final Duration PAUSE = Duration.ofMillis(20);
   private static final Duration COOL_DOWN = Duration.ofSeconds(5);
@@ -141,7 +143,11 @@ public final class RepairQueue implements StaleRows, ReconcileQueue {
         .environment()
         .jitteredDelay(PAUSE.multipliedBy(rounds))
         .thenCompose(done -> running.run(() -> round(entity, left)))
-        .thenCompose(next -> repeat(entity, next, rounds + 1));
+        .thenCompose(
+            next ->
+                rounds + 1 >= MAX_ROUNDS_WHILE_WAITING && next.equals(left)
+                    ? Futures.done()
+                    : repeat(entity, next, rounds + 1));
   }
 
   private CompletableFuture<Map<BoundIndex, List<LedgerRecord>>> round(
