@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -212,13 +213,17 @@ public final class ChildJvmCluster implements Cluster {
             "rpc_address", address.getHostString(),
             "native_transport_port", Integer.toString(ports.cql()),
             "storage_port", Integer.toString(ports.storage()));
-    String seed = LoopbackPorts.host(0).getHostAddress() + ":" + ports.storage();
+    // A node forgets a seed that is slow to announce its tokens, and with none left it stays alone.
+    String seeds =
+        IntStream.range(0, spec.totalNodes())
+            .mapToObj(i -> LoopbackPorts.host(i).getHostAddress() + ":" + ports.storage())
+            .collect(Collectors.joining(","));
     NodeDirectory files = new NodeDirectory(directory.resolve("node" + (node + 1)));
 
     List<String> command = new ArrayList<>(java);
     command.addAll(
         files.prepare(
-            ServerSettings.yaml(spec, node, seed, network),
+            ServerSettings.yaml(spec, node, seeds, network),
             ServerSettings.datacenter(node / spec.nodes())));
     command.addAll(ServerSettings.jvmFlags(spec));
     command.addAll(

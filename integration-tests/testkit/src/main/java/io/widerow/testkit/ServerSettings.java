@@ -35,7 +35,7 @@ final class ServerSettings {
   }
 
   /** The text of {@code cassandra.yaml}. The spec's settings override the others. */
-  static String yaml(ClusterSpec spec, int node, String seed, Map<String, String> network) {
+  static String yaml(ClusterSpec spec, int node, String seeds, Map<String, String> network) {
     Map<String, String> settings = new TreeMap<>(DEFAULTS);
     settings.put("cluster_name", "widerow");
     settings.put("num_tokens", Integer.toString(spec.tokensPerNode()));
@@ -62,7 +62,7 @@ final class ServerSettings {
             parameters:
               - seeds: "%s"
         """
-            .formatted(seed);
+            .formatted(seeds);
   }
 
   static List<String> jvmFlags(ClusterSpec spec) {
