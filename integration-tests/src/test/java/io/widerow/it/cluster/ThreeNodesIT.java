@@ -1,5 +1,6 @@
 package io.widerow.it.cluster;
 
+import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,10 +8,17 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import io.widerow.Widerow;
+import io.widerow.index.Index;
+import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.testkit.ChildJvmCluster;
 import io.widerow.testkit.ChildNode;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,6 +77,42 @@ class ThreeNodesIT {
 
     assertThat(cluster.tableBytes(keyspace.name(), "flushed")).isPositive();
   }
+
+  @Test
+  void partitionsWithDifferentReplicasShareRequestsToANodeThatHasThemAll() {
+    String name = keyspace.name() + "_2";
+    keyspace.ddl(
+        "CREATE KEYSPACE "
+            + name
+            + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2}",
+        "CREATE TABLE " + name + ".pets (id int PRIMARY KEY, kind text)");
+    List<Pet> pets = IntStream.range(0, 200).mapToObj(id -> new Pet(id, "cat")).toList();
+    var builder = Widerow.on(session).table(name, "pets", Pet.class);
+
+    try (var table = builder.indexes(Index.named("by_kind").partitionBy("kind").build()).open()) {
+      List<SentRequest> sent =
+          keyspace
+              .requests()
+              .during(
+                  () -> {
+                    table.saveAll(pets);
+                    assertThat(table.find(where("kind").is("cat")).list())
+                        .containsExactlyInAnyOrderElementsOf(pets);
+                  });
+
+      List<SentRequest> named =
+          sent.stream().filter(one -> one.request().getNode() != null).toList();
+      assertThat(named).anyMatch(SentRequest::isRead);
+      TokenMap tokens = session.getMetadata().getTokenMap().orElseThrow();
+      for (SentRequest one : named) {
+        Node node = one.request().getNode();
+        assertThat(one.answer().join().getExecutionInfo().getCoordinator()).isEqualTo(node);
+        assertThat(tokens.getReplicas(name, one.request().getRoutingKey())).contains(node);
+      }
+    }
+  }
+
+  record Pet(int id, String kind) {}
 
   private static SimpleStatement onThreeReplicas(String cql) {
     return SimpleStatement.newInstance(cql).setConsistencyLevel(ConsistencyLevel.THREE);

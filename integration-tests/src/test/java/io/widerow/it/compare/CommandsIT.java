@@ -199,6 +199,21 @@ class CommandsIT {
     assertThat(bench("--mode features")).hasSize(9 * 2 * 2);
   }
 
+  /** Each side's answers are checked against the rows' last values before anything is counted. */
+  @Test
+  void benchCountsRequestsOnLargerRingsAndAfterRewrites() throws IOException {
+    List<JsonNode> lines = bench("--mode requests --case overhead --rewrites 1");
+
+    assertThat(lines).extracting(line -> line.path("nodes").asInt()).containsExactly(3, 12, 50);
+    assertThat(lines)
+        .flatExtracting(line -> List.of(line.path("ours"), line.path("theirs")))
+        .allSatisfy(
+            cost -> {
+              assertThat(cost.path("roundTrips").asInt()).isOne();
+              assertThat(cost.path("requestsAlone").asInt()).isOne();
+            });
+  }
+
   @Test
   void theExampleEndsInARecommendation() {
     assertThat(succeed("demo native-comparison"))
