@@ -58,7 +58,8 @@ record IndexVersions(
     if (latest != null
         && (latest.state() == IndexState.READY || latest.state() == IndexState.WRITE_ONLY)
         && index.differencesFrom(latest.definition()).isEmpty()
-        && latest.coversAsNew(shape())) {
+        && latest.coversAsNew(shape())
+        && !latest.isOutdated()) {
       return listing;
     }
     for (IndexEntry old : versions) {

@@ -190,7 +190,8 @@ public final class TableMaintenance extends Maintenance {
   public Report build(String name) {
     operations.checkWritable();
     IndexEntry entry = latest(name, listing());
-    if (entry.state() == IndexState.OUT_OF_USE) {
+    // One that an older ICU added after this table was opened has no successor yet.
+    if (entry.state() == IndexState.OUT_OF_USE || entry.isOutdated()) {
       entry = latest(name, catalog.addVersion(entry.definition()));
     }
     Report report =

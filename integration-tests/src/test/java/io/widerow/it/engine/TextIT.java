@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
+import com.datastax.oss.driver.api.core.cql.Row;
 import io.widerow.IndexedTable;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.index.Index;
@@ -37,6 +38,27 @@ class TextIT {
     logins.save(new Note(3, "a@straße.de"));
     assertThat(ids(logins, where("body").is("A@STRASSE.DE"))).containsExactly(2);
     assertThat(ids(logins, where("body").is("A@STRAẞE.DE"))).containsExactly(3);
+  }
+
+  @Test
+  void upgradeRebuildsAnIndexThatAnOlderIcuAddedAfterTheTableWasOpened() {
+    IndexedTable<Note> logins =
+        open(Index.named("folded").on(text("body").ignoreCase()).dynamic().build());
+    logins.save(new Note(1, "Ana"));
+    String entry = " WHERE table_name = '" + tables.name() + "'";
+    for (Row row :
+        keyspace.session().execute("SELECT index_id, details FROM widerow_catalog" + entry)) {
+      keyspace
+          .session()
+          .execute(
+              "UPDATE widerow_catalog SET details = ?" + entry + " AND index_id = ?",
+              row.getString(1).replaceFirst("\"unicode\":\\d+", "\"unicode\":1"),
+              row.getLong(0));
+    }
+
+    assertThat(logins.maintenance().upgrade().entities()).isOne();
+
+    assertThat(ids(logins, where("body").is("ANA"))).containsExactly(1);
   }
 
   @Test
