@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *     format 1
  * @param fence a revision that clients with an older view cannot work beside, until someone has
  *     waited out their leases; then 0
- * @param maxViewMillis how long a read-only client, which holds no lease, may rely on a range map
+ * @param maxViewMillis how long a read-only client, which holds no lease, may rely on its view
  * @param ranges the state of each index that has ever been moved, by its id
  */
 record CatalogHeader(

@@ -7,7 +7,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.google.common.collect.Comparators;
 import io.widerow.error.SchemaException;
 import io.widerow.index.IndexState;
-import io.widerow.index.Layout;
 import io.widerow.internal.async.Environment;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Limiter;
@@ -188,13 +187,9 @@ public final class Lease implements IndexSet.Source {
             });
   }
 
-  /** A move cannot see a read-only client, and waits only as long as the catalog says. */
+  /** A move or a drop cannot see a read-only client, and waits only as long as the catalog says. */
   private Duration validity(Listing listing) {
-    return writes
-            || listing.entries().stream()
-                .noneMatch(entry -> entry.definition().layout().kind() == Layout.Kind.RANGES)
-        ? duration
-        : Comparators.min(duration, listing.maxViewAge());
+    return writes ? duration : Comparators.min(duration, listing.maxViewAge());
   }
 
   private synchronized IndexSet adopt(

@@ -80,10 +80,15 @@ public record Listing(
     return with(requireNonNull(header).withRanges(states));
   }
 
-  /** How long a read-only client may rely on this listing's ranges, from the start of its read. */
+  /** How long a read-only client may rely on this listing, from the start of its read. */
   Duration maxViewAge() {
     return Duration.ofMillis(
         header == null ? CatalogHeader.MAX_VIEW_MILLIS : header.maxViewMillis());
+  }
+
+  /** How long after a change every read-only client has stopped relying on an earlier listing. */
+  public Duration readOnlyClientWait() {
+    return Lease.withClockDrift(maxViewAge());
   }
 
   Listing withFence(long fence) {

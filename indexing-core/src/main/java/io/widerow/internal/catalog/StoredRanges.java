@@ -6,7 +6,6 @@ import io.widerow.internal.async.Futures;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.RangeState;
 import io.widerow.internal.index.Transfer;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -43,11 +42,10 @@ public record StoredRanges(Catalog catalog, Lease lease, Environment environment
                           .anyMatch(
                               entry ->
                                   entry.id() == index && entry.state() != IndexState.WRITE_ONLY);
-              Duration age = listing.maxViewAge();
               return Futures.all(
                   List.of(
                       lease.outlastOthers(listing.revision()),
-                      isRead ? environment.delay(Lease.withClockDrift(age)) : Futures.done()));
+                      isRead ? environment.delay(listing.readOnlyClientWait()) : Futures.done()));
             });
   }
 

@@ -48,8 +48,13 @@ record Drop(
     List<IndexEntry> dropping =
         listing.named(name).stream().filter(entry -> entry.state() == IndexState.DROPPING).toList();
     if (!dropping.isEmpty()) {
-      // Writers keep it right for as long as anyone may query it.
+      // Writers keep it right for as long as anyone may query it. Read-only clients store no lease.
+      CompletableFuture<Void> readOnlyClients =
+          dropping.stream().anyMatch(entry -> entry.outOfUse() == null && !entry.isOutdated())
+              ? requests.environment().delay(listing.readOnlyClientWait())
+              : Futures.done();
       barrier.awaitWriters(listing.revision());
+      Futures.await(() -> readOnlyClients);
       dropping.forEach(catalog.pendingDrops()::note);
       catalog.remove(dropping.stream().map(IndexEntry::id).collect(toImmutableSet()));
     }
@@ -81,13 +86,18 @@ record Drop(
               + shape.get()
               + " itself, which is left as it is");
     }
-    if (!Futures.await(() -> CatalogScan.isInUse(requests, table.name()))) {
+    if (Futures.await(() -> CatalogScan.isInUse(requests, table.name()))) {
+      deleteRows(note.id(), table, step);
+    } else {
       ddl.drop(table);
-      return;
-    } else if (!ddl.isIntact(table)) {
+    }
+  }
+
+  private void deleteRows(long id, HelperTable table, ScanOptions step) {
+    if (!ddl.isIntact(table)) {
       return;
     }
-    KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(note.id())));
+    KeyRange owned = KeyRange.startingWith(Bytes.wrap(Longs.toByteArray(id)));
     ParallelScan.over(
         StoredRow.scan(requests, table.name()),
         step,

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
+import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
 import io.widerow.it.support.Eventually;
 import io.widerow.testkit.ChildJvmCluster;
@@ -81,7 +82,9 @@ class GuardrailsIT {
           id,
           micros(Duration.ofDays(-2)));
     }
-    try (IndexedTable<User> users = Widerow.on(session).table("app", "old", User.class).open()) {
+    Options shortLease = Options.builder().lease(Duration.ofSeconds(1)).build();
+    try (IndexedTable<User> users =
+        Widerow.on(session, shortLease).table("app", "old", User.class).open()) {
       users.maintenance().add(User.BY_CITY);
       users.maintenance().add(User.COVERING);
       users.delete(1);

@@ -10,12 +10,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
+import io.widerow.config.Options;
 import io.widerow.error.SchemaException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
+import io.widerow.index.Layout;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -155,6 +158,26 @@ class TableChangesIT {
     var table = subject.open(BY_NAME);
     table.save(ana(1));
     assertThatThrownBy(() -> table.save(ana(2))).isInstanceOf(UniqueViolationException.class);
+  }
+
+  @Test
+  void aReadOnlyClientMissesNothingWhileADynamicIndexIsReplaced() {
+    var table = withAna();
+    Options rarelyRenewing = Options.builder().lease(Duration.ofMinutes(1)).build();
+    try (var reader =
+        Widerow.on(keyspace.session(), rarelyRenewing)
+            .table(keyspace.name(), subject.name, Map.class)
+            .openReadOnly()) {
+      CompletableFuture<?> replacing =
+          CompletableFuture.runAsync(
+              () -> table.maintenance().replace(BY_NAME.withLayout(Layout.hashed(2))));
+      do {
+        assertThat(reader.find(ANA).count()).isOne();
+      } while (!replacing.isDone());
+
+      replacing.join();
+      assertThat(reader.find(ANA).count()).isOne();
+    }
   }
 
   @Test
