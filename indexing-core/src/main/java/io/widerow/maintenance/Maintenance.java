@@ -135,9 +135,9 @@ public abstract class Maintenance {
   public abstract Report replace(Index index);
 
   /**
-   * Stops queries and then writes of an index, waiting out other clients' leases for each, and
-   * removes its rows and ledger cells. Scans the ledger. An application that still declares the
-   * index adds it again.
+   * Stops queries and then writes of an index, waiting out other clients' leases for each and up to
+   * 10 seconds for read-only clients, and removes its rows and ledger cells. Scans the ledger. An
+   * application that still declares the index adds it again.
    *
    * @param name the index
    * @throws io.widerow.error.InvalidInputException if there is no such index
@@ -175,7 +175,8 @@ public abstract class Maintenance {
   public abstract Report verify(String... names);
 
   /**
-   * Verifies, and repairs what it finds. Also scans the ledger.
+   * Verifies, and repairs what it finds. Also scans the ledger. Without names it first erases the
+   * rows of the indexes that are out of use.
    *
    * @param names the indexes; none means all that are ready
    * @return what it found before the repairs, one of which can cure several findings

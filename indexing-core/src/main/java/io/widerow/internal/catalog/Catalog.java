@@ -101,8 +101,9 @@ public final class Catalog {
   }
 
   /** Stores what changes to the schema have done to the indexes. */
-  void storeSchemaChanges() {
-    change(Listing::entries);
+  @CanIgnoreReturnValue
+  public Listing storeSchemaChanges() {
+    return change(Listing::entries);
   }
 
   /** Refuses a definition that does not fit the table. Changes nothing. */

@@ -76,6 +76,22 @@ record Drop(
     return true;
   }
 
+  /**
+   * Deletes the rows and ledger cells of the indexes that are out of use, since no writer does any
+   * more. Their tables stay, because a new version may take one over at any time.
+   */
+  void eraseOutOfUse(ScanOptions scanOptions) {
+    // Only a stored verdict is final: a change to the schema could still be undone.
+    Listing stored = catalog.storeSchemaChanges();
+    for (IndexEntry entry : stored.entries()) {
+      if (entry.outOfUse() != null) {
+        barrier.awaitWriters(stored.revision());
+        deleteRows(entry.id(), entry.helperTable(), scanOptions);
+        purgeLedger(entry.id(), scanOptions);
+      }
+    }
+  }
+
   private void removeRows(PendingDrops.Note note, ScanOptions step) {
     HelperTable table = new HelperTable(note.table(), HelperTable.Kind.INDEX);
     if (table.name().equals(shape.get().table())) {

@@ -284,6 +284,9 @@ public final class TableMaintenance extends Maintenance {
   @Override
   public Report repair(String... names) {
     operations.checkWritable();
+    if (names.length == 0) {
+      drop.eraseOutOfUse(scanOptions.reportingTo(fraction -> {}));
+    }
     return new Audit(requests, lease, store, lifetimes, writer, ready(names), true)
         .run(scanOptions);
   }

@@ -5,6 +5,7 @@ import static io.widerow.it.schema.Subject.assertOutOfUse;
 import static io.widerow.it.schema.Subject.awaitRefusal;
 import static io.widerow.it.schema.Subject.ids;
 import static io.widerow.query.Condition.where;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import io.widerow.index.Layout;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -158,6 +160,28 @@ class TableChangesIT {
     var table = subject.open(BY_NAME);
     table.save(ana(1));
     assertThatThrownBy(() -> table.save(ana(2))).isInstanceOf(UniqueViolationException.class);
+  }
+
+  @Test
+  void repairErasesWhatIndexesThatAreOutOfUseStillHold() {
+    subject.cql(CREATE);
+    var table = subject.open(BY_CITY, BY_NAME, Index.named("other").on("city").dynamic().build());
+    table.save(Map.of("id", 1, "city", "Oslo", "name", "Secret"));
+    table.flush();
+    subject.cql("TRUNCATE $", "ALTER TABLE $ DROP name");
+    table.save(Map.of("id", 2, "city", "Oslo"));
+    table.flush();
+
+    table.maintenance().repair();
+
+    for (String suffix : List.of("_idx", "_idx_by_city", "_index_entries")) {
+      assertThat(keyspace.session().execute("SELECT JSON * FROM " + subject.name + suffix))
+          .extracting(row -> row.getString(0))
+          .as(suffix)
+          .noneMatch(row -> row.contains(HexFormat.of().formatHex("Secret".getBytes(UTF_8))));
+    }
+    assertOutOfUse(table, ANA, "by_name", "no column name");
+    assertThat(ids(table, IN_OSLO)).containsExactly(2);
   }
 
   @Test
