@@ -19,6 +19,8 @@ final class SearchCases {
   private static final int VARIANTS = 2000;
   private static final int NEEDLE_LENGTH = 3;
   private static final int SHOPS_IN_CIRCLE = 25;
+  // More of SAI's counts at once would wait for each other until they timed out.
+  private static final int MAX_COUNTS_AT_ONCE = 4;
   private static final double METRES_PER_DEGREE = 111_195;
 
   static final ImmutableList<Case> ALL =
@@ -78,7 +80,7 @@ final class SearchCases {
     IndexStrategy<Member> strategy = tables.strategy(side);
     return Workload.async(
         strategy.cql(),
-        concurrency,
+        Math.min(concurrency, MAX_COUNTS_AT_ONCE),
         tables.factory(side).verifiedCounts(strategy, data.members(), variants));
   }
 }
