@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
   // Each count is a request of its own, while the reads of a long IN share theirs.
   private static final int MAX_COUNTED_SOURCES = 64;
+  // The cells of a circle are about this many times its size.
+  private static final int ROWS_PER_PLACE = 3;
 
   private final TableShape shape;
   private final List<AccessPath> branches;
@@ -107,6 +109,11 @@ public final class Plan {
   /** What the results are sorted by, as the indexes compare it, without what is constant. */
   List<Field> order() {
     return order.stream().map(branches.get(0)::sortingBy).toList();
+  }
+
+  /** How many rows to read at once for each result, where too many cost no reads of entities. */
+  int rowsPerResult() {
+    return branches.get(0).searchesArea() && nearest() == null && indexOnly[0] ? ROWS_PER_PLACE : 1;
   }
 
   BoundIndex firstIndex() {

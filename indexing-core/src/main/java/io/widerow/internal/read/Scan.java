@@ -208,6 +208,7 @@ public final class Scan {
     long expectedDiscards = missing * discarded / (found + 1);
     // Growth is limited, because the discards so far may have been one run of stale rows.
     long size = missing + Math.min(MAX_GROWTH * discarded, expectedDiscards);
+    size = Math.max(size, (long) missing * plan.rowsPerResult());
     // The number of groups that are wanted says little about the number of their rows.
     size = grouper == null ? size : Math.max(size, FIRST_STREAMED_BATCH + 3 * rowsTaken);
     rowsTaken += Math.min(BATCH, size);
