@@ -75,6 +75,7 @@ public final class Requests {
   private final Limiter limiter;
   private final Limiter largeReads = new Limiter(MAX_LARGE_READS, Integer.MAX_VALUE);
   private final RequestFailures failures;
+  private final EntityResults entityResults;
   private final Cache<Object, CompletableFuture<PreparedStatement>> prepared =
       CacheBuilder.newBuilder().maximumSize(MAX_PREPARED).build();
   private final Cache<Object, RowSize> rowSizes =
@@ -86,6 +87,7 @@ public final class Requests {
     this.table = shape.toString();
     this.environment = environment;
     failures = new RequestFailures(table);
+    entityResults = new EntityResults();
     listener = options.listener();
     readProfile = profile(options.readProfile());
     writeProfile = profile(options.writeProfile());
@@ -101,6 +103,7 @@ public final class Requests {
     table = base.table;
     environment = base.environment;
     failures = base.failures;
+    entityResults = base.entityResults;
     listener = base.listener;
     readProfile = base.readProfile;
     writeProfile = base.writeProfile;
@@ -134,6 +137,10 @@ public final class Requests {
 
   public Replication replication() {
     return Replication.of(session, keyspace.asInternal());
+  }
+
+  public EntityResults entityResults() {
+    return entityResults;
   }
 
   public CqlSession session() {

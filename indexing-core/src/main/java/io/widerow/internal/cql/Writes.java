@@ -11,6 +11,7 @@ import io.widerow.error.RequestFailedException.Reason;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Change;
+import io.widerow.internal.entity.EntityKey;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.key.Bytes;
 import io.widerow.internal.store.Mutation;
@@ -43,7 +44,7 @@ final class Writes {
     final List<Call> calls = new ArrayList<>(4);
     final CompletableFuture<Void> result = new CompletableFuture<>();
     final boolean onRows;
-    boolean writesEntity;
+    @Nullable EntityKey entity;
     int bytes;
 
     Unit(boolean onRows) {
@@ -105,7 +106,9 @@ final class Writes {
         units.add(unit);
       }
       unit.calls.add(call);
-      unit.writesEntity |= mutation instanceof Mutation.WriteEntity;
+      if (mutation instanceof Mutation.WriteEntity write) {
+        unit.entity = write.change().key();
+      }
       unit.bytes += size(mutation, call);
     }
     BatchScope.run(
@@ -180,10 +183,18 @@ final class Writes {
         .exceptionallyCompose(
             failure ->
                 calls.size() == 1
-                        && !units.get(0).writesEntity
+                        && units.get(0).entity == null
                         && ServerRefusals.isOfTimestamp(failure)
                     ? requests.writeBatch(Request.WRITE, calls)
                     : failedFuture(failure))
-        .thenRun(() -> units.forEach(unit -> unit.result.complete(null)));
+        .thenAccept(
+            result -> {
+              for (Unit unit : units) {
+                if (unit.entity != null) {
+                  requests.entityResults().deliver(unit.entity, result);
+                }
+                unit.result.complete(null);
+              }
+            });
   }
 }

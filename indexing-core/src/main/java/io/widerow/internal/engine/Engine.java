@@ -134,7 +134,7 @@ public final class Engine implements QuerySource {
         List.of(change), now, () -> writer.writeIf(settings.appliedTo(change), condition, now));
   }
 
-  /** A write of at least one change, whose entity statement is the application's own. */
+  /** A write of at least one change, which may have an entity statement of its own. */
   public CompletableFuture<WriteResult> write(Write write) {
     return admit(write.changes(), write.timestamp(), () -> writer.write(write));
   }

@@ -1,21 +1,26 @@
 package io.widerow.internal.session;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.servererrors.WriteTimeoutException;
 import com.google.common.collect.Iterables;
 import io.widerow.error.WiderowException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.engine.Engine;
 import io.widerow.internal.engine.WriteSettings;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.WriteResult;
+import io.widerow.internal.write.shared.EntityStatement;
 import io.widerow.internal.write.shared.Write;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * grouped that way, and each group's entity write is the whole write of the next group. The last
  * one's is the statement itself, which is therefore sent once, after every group has put its rows.
  * Groups nest in one order, and never share a writer, so two statements cannot wait for each other.
+ *
+ * <p>The commonest write, a prepared one that sets columns of one row, is sent as its change
+ * instead.
  */
 final class IndexedExecution {
   private record Group(IndexedView view, long timestamp, int writer, List<Change> changes) {}
@@ -65,10 +73,27 @@ final class IndexedExecution {
     } else if (first.range() != null && !plan.isBatch()) {
       return RangeDeletes.run(first, timestampOf(first)).thenCompose(done -> emptyResult());
     }
-    return plan.finish()
-        .thenCompose(statement -> write(groups(), 0, prepared(statement)))
+    return (canShareRequests()
+            ? writeChange(first)
+            : plan.finish().thenCompose(statement -> write(groups(), 0, prepared(statement))))
         .handle((result, failure) -> answer(failure))
         .thenCompose(answer -> answer);
+  }
+
+  private boolean canShareRequests() {
+    return plan.isOneKnownChange()
+        && !Statements.hasOwnOptions(original)
+        && level().equals(firstView().engine().requests().levels().write());
+  }
+
+  /** As IndexedTable writes: in one mutation with its record, and in a request with others. */
+  private CompletableFuture<WriteResult> writeChange(PlannedWrite write) {
+    Engine engine = write.view().engine();
+    engine
+        .requests()
+        .entityResults()
+        .expect(write.changes().get(0).key(), result -> sent = completedFuture(result));
+    return engine.write(Write.of(write.changes(), timestampOf(write)));
   }
 
   private IndexedView firstView() {
@@ -131,12 +156,16 @@ final class IndexedExecution {
   }
 
   private Statement<?> prepared(Statement<?> statement) {
-    ConsistencyLevel level = Statements.levelOf(statement, session.getContext());
+    return (conditional ? statement : statement.setQueryTimestamp(timestamp))
+        .setConsistencyLevel(level());
+  }
+
+  private ConsistencyLevel level() {
+    ConsistencyLevel level = Statements.levelOf(original, session.getContext());
     for (PlannedWrite write : plan.writes()) {
       level = Statements.satisfying(level, write.view().engine().requests());
     }
-    return (conditional ? statement : statement.setQueryTimestamp(timestamp))
-        .setConsistencyLevel(level);
+    return level;
   }
 
   private CompletableFuture<WriteResult> write(
@@ -157,7 +186,17 @@ final class IndexedExecution {
             group.changes,
             group.timestamp,
             conditional,
-            own -> write(groups, next + 1, statement),
+            new EntityStatement() {
+              @Override
+              public CompletableFuture<WriteResult> send(Write own) {
+                return write(groups, next + 1, statement);
+              }
+
+              @Override
+              public boolean isReplayable() {
+                return plan.isOneKnownChange();
+              }
+            },
             0);
     return group.view.table().engine(group.writer).thenCompose(engine -> engine.write(write));
   }
@@ -166,7 +205,8 @@ final class IndexedExecution {
     CompletableFuture<AsyncResultSet> answered = sent;
     if (answered != null && (failure == null || answered.isCompletedExceptionally())) {
       return answered.exceptionallyCompose(own -> failedFuture(Refusals.unwrapped(own)));
-    } else if (failure != null && answered == null && !mayHaveApplied(failure)) {
+    } else if (failure != null
+        && ((answered == null && !mayHaveApplied(failure)) || leavesOutcomeOpen(failure))) {
       return failedFuture(Refusals.unwrapped(failure));
     }
     // A driver's exception from another request could say that nothing was written.
@@ -178,6 +218,11 @@ final class IndexedExecution {
                 ? Refusals.unwrapped(failure)
                 : new WiderowException(
                     "its TTL ran out while its unique values were being claimed")));
+  }
+
+  private static boolean leavesOutcomeOpen(Throwable failure) {
+    Throwable cause = Refusals.unwrapped(failure);
+    return cause instanceof WriteTimeoutException || cause instanceof DriverTimeoutException;
   }
 
   private static boolean mayHaveApplied(Throwable failure) {

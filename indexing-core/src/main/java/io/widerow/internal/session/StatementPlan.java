@@ -14,6 +14,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Column;
 import io.widerow.internal.session.parser.ParsedBatch;
 import io.widerow.internal.session.parser.SyntaxException;
 import java.nio.ByteBuffer;
@@ -131,6 +132,17 @@ final class StatementPlan {
 
   List<PlannedWrite> writes() {
     return writes;
+  }
+
+  /** Whether Cassandra has accepted the text, and its one change says all that it does. */
+  boolean isOneKnownChange() {
+    PlannedWrite write = writes.get(0);
+    return !isBatch()
+        && write.source().isPrepared()
+        && write.changes().size() == 1
+        && write.parsed().onlyBindsValues()
+        && write.changes().get(0).edits().stream()
+            .noneMatch(edit -> edit.column().kind() == Column.Kind.STATIC);
   }
 
   boolean isBatch() {

@@ -71,6 +71,16 @@ final class Statements {
         .setNode(original.getNode());
   }
 
+  /** Whether it asks for something that a request shared with other writes could not give. */
+  static boolean hasOwnOptions(Statement<?> statement) {
+    return statement.isTracing()
+        || statement.getTimeout() != null
+        || statement.getNode() != null
+        || statement.getExecutionProfile() != null
+        || statement.getExecutionProfileName() != null
+        || !statement.getCustomPayload().isEmpty();
+  }
+
   /** The level that the statement would have without the wrapper. */
   static ConsistencyLevel levelOf(Statement<?> statement, DriverContext context) {
     ConsistencyLevel own = statement.getConsistencyLevel();

@@ -18,6 +18,26 @@ public record ParsedWrite(
     Using using,
     boolean conditional) {
 
+  /** Whether it has no condition, and only sets whole columns to bound values or deletes. */
+  public boolean onlyBindsValues() {
+    boolean only = json == null && !conditional;
+    for (Assignment each : assignments) {
+      only &=
+          each.element == null
+              && each.field == null
+              && each.action == Action.SET
+              && (each.value == null || isMarker(each.value));
+    }
+    for (Relation relation : where) {
+      only &= isMarker(relation.value);
+    }
+    return only;
+  }
+
+  private static boolean isMarker(Term term) {
+    return term instanceof Term.Single single && single.token().kind() == Token.Kind.MARKER;
+  }
+
   /** The statement's first word. */
   public enum Kind {
     INSERT,
