@@ -100,8 +100,9 @@ public final class Widerow {
    * @param <T> the type of an entity
    * @param keyspace the keyspace
    * @param table the table
-   * @param type a record, {@link io.widerow.entity.EntityRow}, {@code Map} or Jackson's object
-   *     node. A record's components find their columns ignoring case and underscores.
+   * @param type a record, a JavaBean, an entity of the driver's mapper, {@link
+   *     io.widerow.entity.EntityRow}, {@code Map} or Jackson's object node. Properties find their
+   *     columns ignoring case and underscores.
    * @return a builder that declares the indexes and opens the table
    */
   public <T> TableBuilder<T> table(String keyspace, String table, Class<T> type) {

@@ -102,7 +102,7 @@ public final class Decoders {
   private Function<ByteBuffer, @Nullable Object> withoutCodec(DataType type, Class<?> raw) {
     Decoder plain = build(type, Object.class);
     if (raw.isRecord() && (type instanceof UserDefinedType || type instanceof TupleType)) {
-      return fields(type, RecordType.of(raw));
+      return fields(type, ObjectType.of(raw));
     } else if (raw.isEnum() && KeyEncoding.isText(type)) {
       Map<String, ?> constants =
           Maps.uniqueIndex(Arrays.asList(raw.getEnumConstants()), c -> ((Enum<?>) c).name());
@@ -114,6 +114,8 @@ public final class Decoders {
       return value -> Bytes.copyOf(value).toArray();
     } else if (raw == JsonNode.class) {
       return value -> JsonTrees.toJson(plain.decode(value));
+    } else if (type instanceof UserDefinedType && ObjectType.mayMap(raw)) {
+      return fields(type, ObjectType.of(raw));
     } else if (Number.class.isAssignableFrom(raw)
         && Number.class.isAssignableFrom(codecs.codecFor(type).getJavaType().getRawType())) {
       return value ->
@@ -122,7 +124,7 @@ public final class Decoders {
     throw mismatch(type, raw);
   }
 
-  private Function<ByteBuffer, @Nullable Object> fields(DataType type, RecordType javaType) {
+  private Function<ByteBuffer, @Nullable Object> fields(DataType type, ObjectType javaType) {
     List<DataType> inner = Serialized.innerTypes(type);
     int count = javaType.names().size();
     if (type instanceof TupleType && count != inner.size()) {

@@ -52,7 +52,7 @@ public final class Literals {
     } else if (value instanceof Collection<?> elements) {
       return elements.stream().map(element -> plain(field, element)).toList();
     } else if (value instanceof Record) {
-      return plain(field, RecordType.of(value.getClass()).toMap(value));
+      return plain(field, ObjectType.of(value.getClass()).toMap(value));
     } else if (value instanceof Map<?, ?> map) {
       Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
       map.forEach((key, item) -> entries.put(plain(field, key), plain(field, item)));

@@ -41,11 +41,12 @@ public interface Mapping<T> {
     return new Change(Change.Kind.SAVE, key.key(shape), edits, ttl);
   }
 
-  /** For a record class, {@link EntityRow}, {@code Map}, or Jackson's object node. */
+  /** For a record, a JavaBean, {@link EntityRow}, {@code Map}, or Jackson's object node. */
   static <T> Mapping<T> of(TableShape shape, Class<T> type) {
-    return type.isRecord()
-        ? new RecordMapping<>(shape, type, null)
-        : new MapperMapping<>(shape, PlainMappers.of(type));
+    EntityMapper<T> plain = PlainMappers.of(type);
+    return plain == null
+        ? new ObjectMapping<>(shape, type, null)
+        : new MapperMapping<>(shape, plain);
   }
 
   static <T> Mapping<T> of(TableShape shape, EntityMapper<T> mapper) {

@@ -8,31 +8,31 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Maps a record's components to the columns of the same names. */
-final class RecordMapping<T> implements Mapping<T> {
+/** Maps the properties of a record or a JavaBean to the columns of the same names. */
+final class ObjectMapping<T> implements Mapping<T> {
   private final TableShape shape;
   private final Class<T> type;
-  private final RecordType recordType;
+  private final ObjectType objectType;
   private final Column[] columns;
   private final Decoders.Decoder[] decoders;
   private final ImmutableSet<Column> columnSet;
 
-  RecordMapping(TableShape shape, Class<T> type, @Nullable RecordMapping<T> earlier) {
+  ObjectMapping(TableShape shape, Class<T> type, @Nullable ObjectMapping<T> earlier) {
     this.shape = shape;
     this.type = type;
-    recordType = RecordType.of(type);
-    columns = new Column[recordType.names().size()];
+    objectType = ObjectType.of(type);
+    columns = new Column[objectType.names().size()];
     decoders = new Decoders.Decoder[columns.length];
     for (int i = 0; i < columns.length; i++) {
       try {
         columns[i] = columnOf(i, earlier);
-        decoders[i] = shape.values().decoders().of(columns[i].type(), recordType.type(i));
+        decoders[i] = shape.values().decoders().of(columns[i].type(), objectType.type(i));
       } catch (InvalidInputException e) {
         throw new SchemaException(
             "Cannot map "
                 + type.getSimpleName()
                 + "."
-                + recordType.names().get(i)
+                + objectType.names().get(i)
                 + ": "
                 + e.getMessage(),
             e);
@@ -40,13 +40,13 @@ final class RecordMapping<T> implements Mapping<T> {
     }
     columnSet = ImmutableSet.copyOf(columns);
     if (columnSet.size() < columns.length) {
-      throw new SchemaException("Two components of " + type.getSimpleName() + " map to one column");
+      throw new SchemaException("Two properties of " + type.getSimpleName() + " map to one column");
     }
   }
 
   /** A running application keeps its primary key when that is renamed. */
-  private Column columnOf(int component, @Nullable RecordMapping<T> earlier) {
-    String name = recordType.names().get(component);
+  private Column columnOf(int component, @Nullable ObjectMapping<T> earlier) {
+    String name = objectType.names().get(component);
     Column former = earlier == null ? null : earlier.columns[component];
     return shape.find(name) == null
             && former != null
@@ -63,7 +63,7 @@ final class RecordMapping<T> implements Mapping<T> {
 
   @Override
   public Mapping<T> on(TableShape later) {
-    return new RecordMapping<>(later, type, this);
+    return new ObjectMapping<>(later, type, this);
   }
 
   @Override
@@ -77,14 +77,14 @@ final class RecordMapping<T> implements Mapping<T> {
     for (int i = 0; i < columns.length; i++) {
       components[i] = decoders[i].decode(cells.get(columns[i]));
     }
-    return type.cast(recordType.create(components));
+    return type.cast(objectType.create(components));
   }
 
   @Override
   public List<Change.Edit> write(T entity) {
     List<Change.Edit> edits = new ArrayList<>(columns.length);
     for (int i = 0; i < columns.length; i++) {
-      edits.add(Change.Edit.set(columns[i], shape.encode(columns[i], recordType.get(entity, i))));
+      edits.add(Change.Edit.set(columns[i], shape.encode(columns[i], objectType.get(entity, i))));
     }
     return edits;
   }

@@ -6,10 +6,10 @@ import com.google.common.collect.ImmutableMap;
 import io.widerow.entity.EntityMapper;
 import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
-import io.widerow.error.SchemaException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Mappers for entities that have no class of their own. */
 final class PlainMappers {
@@ -33,8 +33,9 @@ final class PlainMappers {
     return new Plain<>(EntityRow::toMap, row -> row, columns);
   }
 
+  /** Null for any other type. */
   @SuppressWarnings("unchecked") // Each branch has checked what T is.
-  static <T> EntityMapper<T> of(Class<T> type) {
+  static <T> @Nullable EntityMapper<T> of(Class<T> type) {
     if (type == EntityRow.class) {
       return (EntityMapper<T>) rows(List.of());
     } else if (type == Map.class) {
@@ -43,8 +44,7 @@ final class PlainMappers {
       return (EntityMapper<T>)
           new Plain<JsonNode>(PlainMappers::fields, EntityRow::toJson, List.of());
     }
-    throw new SchemaException(
-        type.getName() + " is not a record; open the table with an EntityMapper for it");
+    return null;
   }
 
   private static Map<String, ?> fields(JsonNode node) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serialises callers' values. Beyond the session's codecs it takes enums, optionals, Jackson trees,
- * records and maps for UDTs, and the conversions of {@link Scalars}.
+ * records, beans and maps for UDTs, and the conversions of {@link Scalars}.
  */
 public final class Values {
   private static final ProtocolVersion PROTOCOL = ProtocolVersion.DEFAULT;
@@ -80,9 +80,8 @@ public final class Values {
     }
     List<?> items = itemsOf(type, value);
     if (items == null) {
-      // Through the driver's own form and back, so that nested sets and maps get sorted.
-      ByteBuffer encoded = codecs.codecFor(type, value).encode(value, PROTOCOL);
-      return encode(type, codecs.codecFor(type).decode(encoded, PROTOCOL));
+
+      return encode(type, inPlainForm(type, value));
     }
     List<@Nullable ByteBuffer> encoded = new ArrayList<>(items.size());
     for (Object item : items) {
@@ -92,6 +91,22 @@ public final class Values {
       throw new ValueMismatch("a collection cannot hold null");
     }
     return Containers.join(type, encoded);
+  }
+
+  /**
+   * Through a codec and back, so that nested sets and maps get sorted; else a bean's properties.
+   */
+  private @Nullable Object inPlainForm(DataType type, Object value) {
+    try {
+      return codecs
+          .codecFor(type)
+          .decode(codecs.codecFor(type, value).encode(value, PROTOCOL), PROTOCOL);
+    } catch (CodecNotFoundException e) {
+      if (type instanceof UserDefinedType && ObjectType.mayMap(value.getClass())) {
+        return ObjectType.of(value.getClass()).toMap(value);
+      }
+      throw e;
+    }
   }
 
   private @Nullable ByteBuffer encodeScalar(DataType type, Object value) {
@@ -158,7 +173,7 @@ public final class Values {
     } else if (type instanceof UserDefinedType udt
         && (value instanceof Map || value instanceof Record)) {
       Map<?, ?> fields =
-          value instanceof Map<?, ?> map ? map : RecordType.of(value.getClass()).toMap(value);
+          value instanceof Map<?, ?> map ? map : ObjectType.of(value.getClass()).toMap(value);
       items.addAll(Collections.nCopies(udt.getFieldTypes().size(), null));
       fields.forEach((name, item) -> items.set(Names.field(udt, String.valueOf(name)), item));
     } else if (type instanceof TupleType tuple
@@ -166,7 +181,7 @@ public final class Values {
       items.addAll(
           value instanceof List<?> list
               ? list
-              : RecordType.of(value.getClass()).toMap(value).values());
+              : ObjectType.of(value.getClass()).toMap(value).values());
       if (items.size() != tuple.getComponentTypes().size()) {
         throw new ValueMismatch(
             "it has " + items.size() + " fields, and needs " + tuple.getComponentTypes().size());
