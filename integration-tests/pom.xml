@@ -14,6 +14,9 @@
   <properties>
     <!-- The tests are short: the optimizing compiler would only take a core from the server. -->
     <it.jit>-XX:TieredStopAtLevel=1</it.jit>
+    <!-- The mapper's processor was not published with the driver's latest version. -->
+    <mapper.version>4.19.3</mapper.version>
+    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.flags>
   </properties>
 
   <dependencies>
@@ -40,6 +43,19 @@
       <groupId>io.widerow</groupId>
       <artifactId>indexing-testkit</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.cassandra</groupId>
+      <artifactId>java-driver-mapper-runtime</artifactId>
+      <version>${mapper.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The processor reads these annotations on the driver's classes. -->
+      <groupId>com.github.stephenc.jcip</groupId>
+      <artifactId>jcip-annotations</artifactId>
+      <version>1.0-1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -71,6 +87,18 @@
               <include>consumer/src/*/java/*.java</include>
             </includes>
           </java>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.apache.cassandra</groupId>
+              <artifactId>java-driver-mapper-processor</artifactId>
+              <version>${mapper.version}</version>
+            </path>
+          </annotationProcessorPaths>
         </configuration>
       </plugin>
       <plugin>

@@ -176,10 +176,9 @@ final class Writes {
     calls.set(0, calls.get(0).via(coordinator));
     return requests
         .write(Request.WRITE, calls)
-        // Index rows and ledger cells carry their entity's write time, however old, and a drop's
-        // the greatest. The server's timestamp guardrails refuse those in a lone statement, but not
-        // in
-        // a batch.
+        // Index rows and ledger cells carry their entity's write time, however old, and a drop uses
+        // the highest timestamp. The server's timestamp guardrails refuse those in a lone
+        // statement, but not in a batch.
         .exceptionallyCompose(
             failure ->
                 calls.size() == 1

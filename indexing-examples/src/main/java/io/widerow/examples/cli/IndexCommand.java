@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
       "2:Wrong usage.",
       "3:Done, and something is wrong."
     },
-    subcommands = IndexAddCommand.class)
+    subcommands = {IndexAddCommand.class, IndexReindexCommand.class})
 final class IndexCommand {
   private static final String NAMES = "The indexes (default: all that are ready).";
 

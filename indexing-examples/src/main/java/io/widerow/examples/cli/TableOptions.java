@@ -1,6 +1,8 @@
 package io.widerow.examples.cli;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.google.common.base.Splitter;
 import io.widerow.IndexedTable;
 import io.widerow.TableBuilder;
@@ -14,8 +16,11 @@ import io.widerow.testkit.ExistingCluster;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -47,7 +52,7 @@ final class TableOptions {
   /** Runs {@code work} on the table opened read-only, which creates nothing. */
   <R> R read(Function<IndexedTable<EntityRow>, R> work) {
     return connected(
-        builder -> {
+        (builder, primaryKey) -> {
           try (IndexedTable<EntityRow> table = builder.openReadOnly()) {
             return work.apply(table);
           }
@@ -57,12 +62,25 @@ final class TableOptions {
   /** Opening a table for writing creates helper tables, so {@code check} may refuse before that. */
   <R> R write(Consumer<Maintenance> check, Function<Maintenance, R> work) {
     return connected(
-        builder -> {
+        (builder, primaryKey) -> {
           try (IndexedTable<EntityRow> table = builder.openReadOnly()) {
             check.accept(table.maintenance());
           }
           try (IndexedTable<EntityRow> table = builder.open()) {
             return work.apply(table.maintenance());
+          }
+        });
+  }
+
+  /** Runs {@code work} on a table that has indexes, and gives it the primary key's columns. */
+  <R> R writeEntities(BiFunction<IndexedTable<EntityRow>, List<ColumnMetadata>, R> work) {
+    return connected(
+        (builder, primaryKey) -> {
+          try (IndexedTable<EntityRow> table = builder.openReadOnly()) {
+            requireIndexes(table.maintenance(), List.of());
+          }
+          try (IndexedTable<EntityRow> table = builder.open()) {
+            return work.apply(table, primaryKey.get());
           }
         });
   }
@@ -82,7 +100,8 @@ final class TableOptions {
     }
   }
 
-  private <R> R connected(Function<TableBuilder<EntityRow>, R> work) {
+  private <R> R connected(
+      BiFunction<TableBuilder<EntityRow>, Supplier<List<ColumnMetadata>>, R> work) {
     List<String> parts =
         Splitter.on('.').trimResults(com.google.common.base.CharMatcher.is('"')).splitToList(name);
     if (parts.size() != 2 || parts.contains("")) {
@@ -97,7 +116,19 @@ final class TableOptions {
             ExistingCluster.reach(
                 contactPoints.stream().map(Addresses::parse).toList(), datacenter, config);
         CqlSession session = cluster.connect()) {
-      return work.apply(Widerow.on(session).table(parts.get(0), parts.get(1), EntityRow.class));
+      return work.apply(
+          Widerow.on(session).table(parts.get(0), parts.get(1), EntityRow.class),
+          () ->
+              named(parts.get(1), named(parts.get(0), session.getMetadata()::getKeyspace)::getTable)
+                  .getPrimaryKey());
     }
+  }
+
+  /** As the library, which has found it already: by its exact name, or else in lower case. */
+  private static <T> T named(String name, Function<CqlIdentifier, Optional<T>> lookUp) {
+    return lookUp
+        .apply(CqlIdentifier.fromInternal(name))
+        .or(() -> lookUp.apply(CqlIdentifier.fromCql(name)))
+        .orElseThrow();
   }
 }

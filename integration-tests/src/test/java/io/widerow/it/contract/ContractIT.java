@@ -2,6 +2,7 @@ package io.widerow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -10,6 +11,7 @@ import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
+import io.widerow.it.support.BorrowedSession;
 import io.widerow.it.support.Pages;
 import io.widerow.it.support.Published;
 import io.widerow.it.support.TestKeyspace;
@@ -29,7 +31,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random writes and queries on every layout and kind of index, against a plain scan. */
 class ContractIT {
@@ -50,21 +52,39 @@ class ContractIT {
     keyspace.ddl(Fixture.ADDRESS);
   }
 
+  static Stream<Fixture> fixtures() {
+    return Stream.of(Fixture.values());
+  }
+
+  /** The session that the table is opened on. Closing it must leave the shared one open. */
+  CqlSession session(Options options) {
+    return new BorrowedSession(keyspace.session());
+  }
+
+  Writes writes(CqlSession session, Fixture fixture, IndexedTable<Map<String, Object>> table) {
+    return new Writes.Direct(table);
+  }
+
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("fixtures")
   @SuppressWarnings("unchecked") // A class literal has no type arguments.
   void everyQueryAgreesWithAPlainScan(Fixture chosen) {
     fixture = chosen;
     random = new Random(SEED * 100 + chosen.table().hashCode());
     keyspace.ddl(fixture.createCql());
     List<Fixture.Target> targets = fixture.targets();
-    try (IndexedTable<Map<String, Object>> table =
-        Widerow.on(keyspace.session(), Options.builder().scanBudget(7).build())
-            .table(
-                keyspace.name(), fixture.table(), (Class<Map<String, Object>>) (Class<?>) Map.class)
-            .indexes(Lists.transform(targets, Fixture.Target::index))
-            .open()) {
-      RandomWrites writes = new RandomWrites(keyspace, fixture, table, random);
+    Options options = Options.builder().scanBudget(7).build();
+    try (CqlSession session = session(options);
+        IndexedTable<Map<String, Object>> table =
+            Widerow.on(session, options)
+                .table(
+                    keyspace.name(),
+                    fixture.table(),
+                    (Class<Map<String, Object>>) (Class<?>) Map.class)
+                .indexes(Lists.transform(targets, Fixture.Target::index))
+                .open()) {
+      RandomWrites writes =
+          new RandomWrites(keyspace, fixture, writes(session, fixture, table), random);
       for (int round = 0; round < ROUNDS; round++) {
         Stream.generate(writes::next).limit(WRITES).toList().forEach(CompletableFuture::join);
         List<Map<String, Object>> rows = scan();

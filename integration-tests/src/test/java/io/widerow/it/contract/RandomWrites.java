@@ -4,14 +4,14 @@ import static io.widerow.it.contract.Criterion.pick;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import io.widerow.IndexedTable;
-import io.widerow.Update;
 import io.widerow.it.support.TestKeyspace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,19 +28,15 @@ final class RandomWrites {
           "name", "city", "age", "joined", "status", "bio", "address", "note", "tags", "marks",
           "scores");
 
-  private final IndexedTable<Map<String, Object>> table;
+  private final Writes writes;
   private final List<Subject> primaryKey;
   private final com.datastax.oss.driver.api.core.type.UserDefinedType address;
   private final Random random;
   private final Map<List<?>, Map<String, Object>> cells = new HashMap<>();
   private final Set<List<?>> saved = new HashSet<>();
 
-  RandomWrites(
-      TestKeyspace keyspace,
-      Fixture fixture,
-      IndexedTable<Map<String, Object>> table,
-      Random random) {
-    this.table = table;
+  RandomWrites(TestKeyspace keyspace, Fixture fixture, Writes writes, Random random) {
+    this.writes = writes;
     this.random = random;
     primaryKey = fixture.primaryKey();
     address =
@@ -71,7 +67,7 @@ final class RandomWrites {
             row, value -> !Arrays.asList(null, Set.of(), List.of(), Map.of()).contains(value)));
   }
 
-  CompletableFuture<Void> next() {
+  CompletableFuture<?> next() {
     List<?> key =
         primaryKey.stream()
             .map(
@@ -85,47 +81,45 @@ final class RandomWrites {
     if (kind == 0) {
       columns.clear();
       saved.remove(key);
-      return table.deleteAsync(key.toArray()).toCompletableFuture();
+      return writes.delete(withKey(key, Map.of())).toCompletableFuture();
     } else if (kind < 5) {
       COLUMNS.forEach(column -> columns.put(column, valueOf(column)));
       saved.add(key);
-      return table.saveAsync(withKey(key, columns)).toCompletableFuture();
+      return writes.save(withKey(key, columns)).toCompletableFuture();
     }
-    Update update = table.update(key.toArray());
+    Writes.Edits update = new Writes.Edits();
     for (String column : new TreeSet<>(some(COLUMNS, 1))) {
       if (COLLECTIONS.contains(column) && random.nextInt(4) > 0) {
         columns.put(column, edit(update, column, columns.get(column)));
       } else {
         columns.put(column, valueOf(column));
-        update.set(column, columns.get(column));
+        update.set().put(column, columns.get(column));
       }
     }
-    return update.executeAsync().toCompletableFuture();
+    return writes.update(withKey(key, Map.of()), update).toCompletableFuture();
   }
 
   /** Adds, removes, or both. */
-  private Object edit(Update update, String column, Object before) {
+  private Object edit(Writes.Edits update, String column, Object before) {
     List<?> domain = column.equals("marks") ? Subject.SMALL : Subject.LABELS;
     int choice = random.nextInt(3);
     List<?> added = choice == 0 ? List.of() : some(domain, 1);
     List<?> removed = choice == 1 ? List.of() : some(domain, 1);
     if (!removed.isEmpty()) {
-      update.remove(column, removed.toArray());
+      update.removed().put(column, removed);
     }
     if (column.equals("scores")) {
       Map<Object, Object> scores = new HashMap<>(before == null ? Map.of() : (Map<?, ?>) before);
-      for (Object label : added) {
-        scores.put(label, pick(Subject.SMALL, random));
-        update.put(column, label, scores.get(label));
-      }
+      Map<Object, Object> put = new LinkedHashMap<>();
+      added.forEach(label -> put.put(label, pick(Subject.SMALL, random)));
+      scores.putAll(put);
+      update.added().put(column, put);
       removed.forEach(scores::remove);
       return scores;
     }
     List<Object> items = new ArrayList<>(before == null ? List.of() : (Collection<?>) before);
-    for (Object item : added) {
-      items.add(item);
-      update.add(column, item);
-    }
+    items.addAll(added);
+    update.added().put(column, column.equals("tags") ? new LinkedHashSet<>(added) : added);
     items.removeAll(removed);
     return column.equals("tags") ? Set.copyOf(items) : items;
   }
@@ -153,7 +147,7 @@ final class RandomWrites {
   }
 
   private Map<String, Object> withKey(List<?> key, Map<String, Object> columns) {
-    Map<String, Object> row = new HashMap<>(columns);
+    Map<String, Object> row = new LinkedHashMap<>(columns);
     for (int i = 0; i < key.size(); i++) {
       row.put(primaryKey.get(i).part().path(), key.get(i));
     }

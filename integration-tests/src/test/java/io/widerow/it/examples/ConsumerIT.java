@@ -33,6 +33,7 @@ class ConsumerIT {
         List.of(
             "pom.xml",
             "src/main/java/QuickStart.java",
+            "src/main/java/ExistingApplication.java",
             "src/test/java/UsersTest.java",
             "src/test/java/FreshKeyspaceTest.java")) {
       copy(Path.of("consumer", file), project.resolve(file));
@@ -60,22 +61,12 @@ class ConsumerIT {
   }
 
   @Test
-  void theLibraryAloneRunsTheQuickStartAndBringsNoServerOrTestJars() throws Exception {
+  void theLibraryAloneRunsTheReadmesExamplesAndBringsNoServerOrTestJars() throws Exception {
     maven("-DincludeScope=runtime", "compile");
-    String classPath = Files.readString(project.resolve("classpath"));
-    List<String> output =
-        run(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-Ddatastax-java-driver.basic.contact-points.0=" + keyspace.contactPoint(),
-            "-Ddatastax-java-driver.basic.load-balancing-policy.local-datacenter="
-                + keyspace.cluster().localDatacenter(),
-            "-Ddatastax-java-driver.basic.request.timeout=30s",
-            "-cp",
-            "target/classes" + File.pathSeparator + classPath,
-            "QuickStart");
 
-    assertThat(output)
+    assertThat(runMain("ExistingApplication"))
+        .contains("[Order[id=2, status=paid, total=90], Order[id=1, status=paid, total=20]]");
+    assertThat(runMain("QuickStart"))
         .containsSequence(
             "[User[id=1, email=ana@example.com, city=Recife, age=31]]",
             "[User[id=2, email=bob@example.com, city=Recife, age=45]]",
@@ -86,6 +77,20 @@ class ConsumerIT {
         .noneMatch(
             jar ->
                 jar.matches("(cassandra-all|cassandra-driver|testcontainers|junit|micrometer).*"));
+  }
+
+  private List<String> runMain(String name) throws IOException, InterruptedException {
+    String classPath = Files.readString(project.resolve("classpath"));
+    return run(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-Ddatastax-java-driver.basic.contact-points.0=" + keyspace.contactPoint(),
+        "-Ddatastax-java-driver.basic.load-balancing-policy.local-datacenter="
+            + keyspace.cluster().localDatacenter(),
+        "-Ddatastax-java-driver.basic.request.timeout=30s",
+        "-cp",
+        "target/classes" + File.pathSeparator + classPath,
+        name);
   }
 
   /** Runs a build, and writes its class path to a file. */
@@ -118,7 +123,7 @@ class ConsumerIT {
         Files.delete(link);
       }
     }
-    keyspace.ddl("DROP KEYSPACE IF EXISTS quickstart");
+    keyspace.ddl("DROP KEYSPACE IF EXISTS quickstart", "DROP KEYSPACE IF EXISTS shop");
   }
 
   /**

@@ -15,7 +15,9 @@ class ReadmeTest {
   private static final Pattern JAVA_BLOCK = Pattern.compile("(?ms)^```java\\n(.*?)^```");
 
   @Test
-  void theReadmeShowsTheQuickStartThatIsRun() throws IOException {
+  void theReadmeShowsTheExamplesThatAreRun() throws IOException {
+    assertThat(blocksDeclaring("ExistingApplication", "../README.md"))
+        .containsOnly(read(QUICK_START.resolveSibling("ExistingApplication.java")));
     assertThat(blocksDeclaring("QuickStart", "../README.md")).containsOnly(read(QUICK_START));
   }
 

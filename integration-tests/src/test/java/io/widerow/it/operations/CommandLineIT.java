@@ -63,6 +63,12 @@ class CommandLineIT {
                 .asText())
         .isEqualTo("name5");
     assertThat(index("repair").run().exitCode()).isZero();
+    people.cql("UPDATE $t SET city = 'Bern' WHERE id IN (1, 2, 3)");
+    Path keys = Files.writeString(directory.resolve("keys.csv"), "name,id\r\nAnn, 1\r\nBo,2\r\n");
+    assertThat(json(index("reindex", "--file=" + keys, "--json").run(), 0))
+        .hasToString("{\"reindexed\":2,\"absent\":0}");
+    assertThat(index("reindex", "3", "5").run().stdout()).startsWith("reindexed 2 keys; 1 of them");
+    assertThat(index("verify").run().exitCode()).isZero();
     assertThat(json(index("describe", "--json").run(), 0).at("/indexes/0/rows").asInt())
         .isEqualTo(9);
 

@@ -10,6 +10,9 @@ import com.datastax.dse.driver.api.core.cql.reactive.ReactiveResultSet;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
@@ -111,6 +114,26 @@ class SessionIT {
   }
 
   @Test
+  void aPlainPreparedWriteTravelsWithItsRecordUnlessItHasOptionsOfItsOwn() {
+    BoundStatement update =
+        app.session
+            .prepare("UPDATE orders SET status = ?, total = ? WHERE shop = ? AND id = ?")
+            .bind("new", 5, app.shop, 1);
+
+    ExecutionInfo shared = app.session.execute(update).getExecutionInfo();
+    ExecutionInfo traced =
+        app.session
+            .execute(update.setString(0, "paid").unset(1).setTracing(true))
+            .getExecutionInfo();
+
+    assertThat(shared.getRequest()).isInstanceOf(BatchStatement.class);
+    assertThat(shared.getCoordinator()).isNotNull();
+    assertThat(traced.getTracingId()).isNotNull();
+    assertThat(app.withStatus("paid")).containsExactly(1);
+    assertThat(app.run("SELECT total FROM orders WHERE shop = #").one().getInt(0)).isEqualTo(5);
+  }
+
+  @Test
   void aFunctionInAKeyGivesTheRowAndItsIndexOneValue() {
     app.run("INSERT INTO orders (shop, id, code) VALUES (#, 1, uuid())");
     app.session.execute(
@@ -171,6 +194,16 @@ class SessionIT {
           .containsOnlyOnce(app.cql(batch));
       assertThatThrownBy(() -> app.run(batch, 2, "lost", 2, "lost"))
           .isInstanceOf(UniqueViolationException.class);
+      // The orders' value is claimed first, and its next claimant must not finish half of the
+      // batch.
+      assertThatThrownBy(
+              () ->
+                  app.run(
+                      "BEGIN BATCH UPDATE orders SET email = 'half' WHERE shop = # AND id = 3 UPDATE people SET name = 'Ann' WHERE id = 3 APPLY BATCH"))
+          .isInstanceOf(UniqueViolationException.class);
+      app.run("UPDATE orders SET email = 'half' WHERE shop = # AND id = 1");
+      app.run("DELETE FROM orders WHERE shop = # AND id = 3");
+
       assertThat(people.find(where("name").is("Ann")).count()).isEqualTo(1);
       assertThat(app.withStatus("new")).containsExactly(1);
       assertThat(app.run("SELECT id FROM orders WHERE shop = #").all()).hasSize(1);
