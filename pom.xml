@@ -14,6 +14,7 @@
     <module>indexing-core</module>
     <module>integration-tests/testkit/server</module>
     <module>integration-tests/testkit</module>
+    <module>indexing-core/spring</module>
     <module>indexing-examples</module>
     <module>integration-tests</module>
     <module>indexing-examples/spring-boot</module>

@@ -11,7 +11,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>spring-boot-example</artifactId>
-  <description>A REST endpoint paged by cursor, on the application's own CqlSession</description>
+  <description>An order service on Spring Data Cassandra, with indexes</description>
 
   <properties>
     <spring-boot.version>4.2.1</spring-boot.version>
@@ -34,16 +34,20 @@
   <dependencies>
     <dependency>
       <groupId>io.widerow</groupId>
-      <artifactId>indexing-core</artifactId>
+      <artifactId>indexing-spring</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-cassandra</artifactId>
+      <artifactId>spring-boot-starter-data-cassandra</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>
     <dependency>
       <groupId>io.widerow</groupId>

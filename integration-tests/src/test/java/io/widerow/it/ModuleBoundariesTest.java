@@ -35,7 +35,8 @@ class ModuleBoundariesTest {
   /** Sources show inlined constants, and the modules that are not on this class path. */
   @Test
   void noSourceOutsideTheLibraryNamesAnInternalPackage() throws IOException {
-    for (String folder : List.of("../indexing-examples", "../integration-tests")) {
+    for (String folder :
+        List.of("../indexing-core/spring", "../indexing-examples", "../integration-tests")) {
       try (Stream<Path> files = Files.walk(Path.of(folder))) {
         List<Path> sources = files.filter(file -> file.toString().endsWith(".java")).toList();
 

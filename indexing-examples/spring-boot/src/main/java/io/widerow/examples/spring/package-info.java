@@ -1,2 +1,2 @@
-/** A Spring Boot application that pages a REST endpoint by cursor. */
+/** An order service on Spring Data Cassandra. Its writing code knows nothing of the indexes. */
 package io.widerow.examples.spring;
