@@ -133,7 +133,7 @@ final class WatchedTable {
       for (int writer = 1; writer < MAX_WRITERS; writer++) {
         Optional.ofNullable(engines.remove(writer)).ifPresent(outdated::add);
       }
-      outdated.removeAll(lent);
+      outdated.removeIf(engine -> lent.stream().anyMatch(kept -> kept == engine));
       Futures.THREADS.execute(() -> close(outdated));
     }
   }

@@ -7,7 +7,7 @@ import com.google.common.collect.Lists;
 import io.widerow.IndexedTable;
 import io.widerow.entity.EntityRow;
 import io.widerow.error.InvalidInputException;
-import io.widerow.examples.cli.KeyFile.Key;
+import io.widerow.examples.cli.KeyFile.KeyValues;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,7 @@ final class IndexReindexCommand implements Runnable {
 
   private Result reindex(IndexedTable<EntityRow> opened, List<ColumnMetadata> primaryKey) {
     List<String> names = Lists.transform(primaryKey, column -> column.getName().asInternal());
-    List<Key> keys = file != null ? KeyFile.read(file, names) : fromArguments(names);
+    List<KeyValues> keys = file != null ? KeyFile.read(file, names) : fromArguments(names);
     // Reading first finds a value that does not fit before anything is written.
     long absent =
         each(keys, key -> opened.getAsync(typed(key, primaryKey)).thenApply(Optional::isEmpty))
@@ -81,7 +81,7 @@ final class IndexReindexCommand implements Runnable {
     return new Result(keys.size(), absent);
   }
 
-  private List<Key> fromArguments(List<String> names) {
+  private List<KeyValues> fromArguments(List<String> names) {
     if (values.size() % names.size() != 0) {
       throw new CommandException(
           "The primary key of "
@@ -96,12 +96,12 @@ final class IndexReindexCommand implements Runnable {
     }
     List<List<String>> keys = Lists.partition(values, names.size());
     return IntStream.range(0, keys.size())
-        .mapToObj(i -> new Key("Key " + (i + 1), keys.get(i)))
+        .mapToObj(i -> new KeyValues("Key " + (i + 1), keys.get(i)))
         .toList();
   }
 
   /** Spaces belong only to text. A time may be written as cqlsh does. */
-  private static Object[] typed(Key key, List<ColumnMetadata> primaryKey) {
+  private static Object[] typed(KeyValues key, List<ColumnMetadata> primaryKey) {
     Object[] parts = key.values().toArray();
     for (int i = 0; i < parts.length; i++) {
       DataType type = primaryKey.get(i).getType();
@@ -115,9 +115,10 @@ final class IndexReindexCommand implements Runnable {
     return parts;
   }
 
-  private static <T> List<T> each(List<Key> keys, Function<Key, CompletionStage<T>> task) {
+  private static <T> List<T> each(
+      List<KeyValues> keys, Function<KeyValues, CompletionStage<T>> task) {
     List<T> results = new ArrayList<>(keys.size());
-    for (List<Key> window : Lists.partition(keys, WINDOW)) {
+    for (List<KeyValues> window : Lists.partition(keys, WINDOW)) {
       List<CompletableFuture<T>> started =
           window.stream().map(key -> task.apply(key).toCompletableFuture()).toList();
       for (int i = 0; i < window.size(); i++) {

@@ -20,11 +20,11 @@ final class KeyFile {
   private static final int MAX_KEYS = 1_000_000;
 
   /** {@code place} says where the values were given, for an error. */
-  record Key(String place, List<String> values) {}
+  record KeyValues(String place, List<String> values) {}
 
   private final String name;
   private final List<String> columns;
-  private final List<Key> keys = new ArrayList<>();
+  private final List<KeyValues> keys = new ArrayList<>();
   private List<Integer> positions;
   private int width;
   private boolean begun;
@@ -37,7 +37,7 @@ final class KeyFile {
   }
 
   /** {@code columns} are the primary key's names. The file {@code -} is standard input. */
-  static List<Key> read(Path file, List<String> columns) {
+  static List<KeyValues> read(Path file, List<String> columns) {
     boolean piped = file.toString().equals("-");
     KeyFile reader = new KeyFile(piped ? "standard input" : file.toString(), columns);
     try (InputStream in = piped ? System.in : Files.newInputStream(file)) {
@@ -61,7 +61,7 @@ final class KeyFile {
     }
   }
 
-  private List<Key> read(byte[] bytes) throws IOException {
+  private List<KeyValues> read(byte[] bytes) throws IOException {
     if (bytes.length > MAX_BYTES) {
       throw tooLarge("64 MB");
     }
@@ -104,7 +104,7 @@ final class KeyFile {
           place
               + " has a backslash, which cqlsh writes as an escape and others do not; give that key as an argument");
     }
-    keys.add(new Key(place, values));
+    keys.add(new KeyValues(place, values));
   }
 
   private static int positionOf(String column, List<String> header) {

@@ -26,7 +26,9 @@ class KeyFileTest {
 
   private List<List<String>> read(String text, Charset charset) throws IOException {
     Path file = Files.writeString(folder.resolve("keys.csv"), text, charset);
-    return KeyFile.read(file, List.of("shop", "id")).stream().map(KeyFile.Key::values).toList();
+    return KeyFile.read(file, List.of("shop", "id")).stream()
+        .map(KeyFile.KeyValues::values)
+        .toList();
   }
 
   @ParameterizedTest

@@ -30,7 +30,7 @@ record Criterion(
   }
 
   Criterion negated() {
-    return new Criterion(Condition.not(condition), fails, test);
+    return new Criterion(Condition.not(condition), /* test= */ fails, /* fails= */ test);
   }
 
   static Criterion in(Subject subject, List<?> values) {
@@ -70,7 +70,9 @@ record Criterion(
       case 6 ->
           matching(subject, of.greaterThan(low), above)
               .and(matching(subject, of.atMost(high), aboveHigh.negate()));
-      case 7 -> new Criterion(of.isNotNull(), isNull(subject).fails, isNull(subject).test);
+      case 7 ->
+          new Criterion(
+              of.isNotNull(), /* test= */ isNull(subject).fails, /* fails= */ isNull(subject).test);
       case 8 -> matching(subject, of.isNot(low), above.or(below));
       case 9 ->
           matching(subject, of.notIn(low, high), above.or(below).and(belowHigh.or(aboveHigh)));

@@ -11,8 +11,8 @@ import java.util.Set;
 /** A row of the fixtures, as an entity of the driver's mapper. */
 @Entity
 public record Person(
-    @PartitionKey String org,
-    @ClusteringColumn int id,
+    String org,
+    int id,
     String name,
     String city,
     Integer age,
@@ -23,4 +23,17 @@ public record Person(
     Set<String> tags,
     List<Integer> marks,
     Map<String, Integer> scores,
-    String note) {}
+    String note) {
+  // On a component, an annotation would mark the field too, which the mapper warns of.
+  @Override
+  @PartitionKey
+  public String org() {
+    return org;
+  }
+
+  @Override
+  @ClusteringColumn
+  public int id() {
+    return id;
+  }
+}

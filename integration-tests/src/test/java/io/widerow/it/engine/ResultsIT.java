@@ -99,8 +99,8 @@ class ResultsIT {
         tables.requestsOf(
             () -> {
               published.request(2);
-              Uninterruptibles.takeUninterruptibly(published.items);
-              Uninterruptibles.takeUninterruptibly(published.items);
+              assertThat(Uninterruptibles.takeUninterruptibly(published.items)).isNotNull();
+              assertThat(Uninterruptibles.takeUninterruptibly(published.items)).isNotNull();
               Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
             });
     published.cancel();

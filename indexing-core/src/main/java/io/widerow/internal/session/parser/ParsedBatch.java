@@ -1,6 +1,5 @@
 package io.widerow.internal.session.parser;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public record ParsedBatch(boolean logged, @Nullable Term timestamp) {
     for (int i = 1; i < writes.size(); i++) {
       between(text, writes.get(i - 1), writes.get(i).write().start()).expectEnd();
     }
-    Tokens tail = between(text, Iterables.getLast(writes), text.length());
+    Tokens tail = between(text, writes.get(writes.size() - 1), text.length());
     tail.expect("apply", "batch");
     tail.expectEnd();
     return new ParsedBatch(logged, using.timestamp());
