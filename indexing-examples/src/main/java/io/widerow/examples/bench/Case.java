@@ -44,10 +44,10 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
   static final ImmutableList<Case> READS =
       ImmutableList.of(
           new Case("lookup", 2.0, Side.COVERING, Side.SAI, LOOKUP),
-          new Case("page", 5.0, Side.COVERING, Side.SAI, ONE_VALUE),
+          new Case("page", 6.0, Side.COVERING, Side.SAI, ONE_VALUE),
           new Case(
               "value-range",
-              10.0,
+              15.0,
               Side.COVERING,
               Side.SAI,
               read(
@@ -57,7 +57,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("range", 4.0, Side.COVERING, Side.SAI, RANGE),
           new Case(
               "top",
-              50.0,
+              300.0,
               Side.COVERING,
               Side.SAI,
               read(
@@ -66,7 +66,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
                       Query.of(inCategory(some)).orderBy(KeyPart.desc("score")))),
           new Case(
               "prefix",
-              2.0,
+              7.0,
               Side.BY_NAME,
               Side.SASI,
               read(
@@ -75,8 +75,8 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
                       Query.of(
                           where("name").startsWith(start(some.name(), random.nextInt(1, 4)))))),
           new Case("queue", 2.0, Side.QUEUE, Side.SAI_QUEUE, JobQueue::poll),
-          new Case("overhead", 0.9, Side.COVERING, Side.VIEW, ONE_VALUE),
-          new Case("checked-lookup", 1.0, Side.BLIND, Side.SAI, LOOKUP));
+          new Case("overhead", 0.95, Side.COVERING, Side.VIEW, ONE_VALUE),
+          new Case("checked-lookup", 1.2, Side.BLIND, Side.SAI, LOOKUP));
 
   static final ImmutableList<Case> WRITES =
       ImmutableList.of(
@@ -84,7 +84,7 @@ record Case(String name, @Nullable Double target, Side ours, Side rival, Work wo
           new Case("write-sustained", 1.0, Side.BLIND, Side.HAND_KEYS, Case::updateThree),
           new Case("write-covering", 0.6, Side.COVERING, Side.HAND_COVERING, Case::save),
           new Case("write-covering-answer", 0.6, Side.COVERING, Side.HAND_COVERING, Case::saveOne),
-          new Case("load", 2.0, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::saveAll)));
+          new Case("load", 1.5, Side.BLIND, Side.HAND_KEYS, bulk(IndexStrategy::saveAll)));
 
   static final Case CHECKED_PAGE = new Case("checked-page", null, Side.BLIND, Side.SAI, ONE_VALUE);
 
