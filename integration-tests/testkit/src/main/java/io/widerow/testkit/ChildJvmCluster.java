@@ -142,9 +142,8 @@ public final class ChildJvmCluster implements Cluster {
   @Override
   public void awaitSchema(CqlSession session) {
     Cluster.super.awaitSchema(session);
-    if (spec.datacenters() > 1) {
-      // A session has no connection to remote nodes, so it learns their versions from gossip.
-      Readiness.await("the data centres to agree on the schema", session::checkSchemaAgreement);
+    if (spec.datacenters() > 1 && nodes.stream().allMatch(ChildNode::isAlive)) {
+      Readiness.awaitPeersSchema(session);
     }
   }
 

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Waits for the states that Cassandra reaches without announcing them. */
 final class Readiness {
@@ -21,6 +22,8 @@ final class Readiness {
   private static final SimpleStatement SCHEMA_VERSION =
       SimpleStatement.newInstance("SELECT schema_version FROM system.local WHERE key = 'local'");
 
+  private static final SimpleStatement PEERS_SCHEMA_VERSIONS =
+      SimpleStatement.newInstance("SELECT schema_version FROM system.peers_v2");
   private static final SimpleStatement PEERS =
       SimpleStatement.newInstance("SELECT tokens FROM system.peers_v2");
 
@@ -52,6 +55,24 @@ final class Readiness {
 
   static void awaitSchema(CqlSession session) {
     await("the nodes to agree on the schema", () -> schemaVersions(session) == 1);
+  }
+
+  /**
+   * A session has no connections to other data centres, and the driver's own check ignores their
+   * nodes, so their versions come from gossip. A node that is still creating a table can
+   * acknowledge a write to it, and drop it.
+   */
+  static void awaitPeersSchema(CqlSession session) {
+    Node node = connectedNodes(session).get(0);
+    await(
+        "the data centres to agree on the schema",
+        () ->
+            Stream.of(SCHEMA_VERSION, PEERS_SCHEMA_VERSIONS)
+                    .flatMap(select -> session.execute(select.setNode(node)).all().stream())
+                    .map(row -> row.getUuid(0))
+                    .distinct()
+                    .count()
+                == 1);
   }
 
   /** Waits until each node of one data centre can coordinate a request to the whole cluster. */
