@@ -2,8 +2,10 @@ package io.widerow.it.operations;
 
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.elements;
+import static io.widerow.index.KeyPart.point;
 import static io.widerow.index.KeyPart.properties;
 import static io.widerow.index.KeyPart.property;
+import static io.widerow.index.KeyPart.substrings;
 import static io.widerow.index.KeyPart.text;
 import static io.widerow.index.KeyPart.words;
 import static io.widerow.query.Condition.where;
@@ -27,12 +29,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
-/** What the stored fixture of format 1 holds. It must not change while that fixture is kept. */
+/** What the stored fixtures hold. It must not change while they are kept. */
 final class FormatFixture {
-  static final String DIRECTORY = "format-1";
 
-  /** Always the same, since a cursor belongs to a table's full name. */
+  /** The same in every format, since a cursor belongs to a table's full name. */
   static final String KEYSPACE = "widerow_format_1";
 
   /** When it was written, by the client's clock. */
@@ -112,6 +114,24 @@ final class FormatFixture {
   /** Its claim is committed, its intents are open and its rows are put, but it is not written. */
   static final Item UNFINISHED = item(7);
 
+  /** From format 2 on: a table whose ranges have moved. */
+  static final String PLACES_TABLE =
+      "CREATE TABLE places (id int PRIMARY KEY, name text, lat double, lon double)";
+
+  /** Its move has finished. */
+  static final Index BY_PART = Index.named("by_part").on(substrings("name")).build();
+
+  /** Its move has begun. */
+  static final Index BY_PLACE =
+      Index.named("by_place").on(point("lat", "lon")).coveringAll().build();
+
+  record Place(int id, String name, double lat, double lon) {}
+
+  static final List<Place> PLACES =
+      IntStream.range(10, 80)
+          .mapToObj(id -> new Place(id, String.valueOf(id), id, -2 * id))
+          .toList();
+
   private FormatFixture() {}
 
   /** A session in the empty keyspace, which {@link #close} drops. */
@@ -146,6 +166,23 @@ final class FormatFixture {
     return client(session, later).table(KEYSPACE, "items", Item.class).indexes(INDEXES);
   }
 
+  static TableBuilder<Place> places(CqlSession session, Duration later) {
+    Options options =
+        options(later)
+            .maxPartitionRows(100)
+            .moveRanges(false)
+            .lease(Duration.ofMillis(500))
+            .build();
+    return Widerow.on(session, options)
+        .table(KEYSPACE, "places", Place.class)
+        .indexes(BY_PART, BY_PLACE);
+  }
+
+  /** From format 2 on. */
+  static IndexedCollections coveringCollections(CqlSession session, Duration later) {
+    return client(session, later).coveringCollections(KEYSPACE, "copies", 1);
+  }
+
   static WideRows<String, Integer> wideRows(CqlSession session, Duration later) {
     return client(session, later)
         .wideRows(KEYSPACE, "stock")
@@ -167,11 +204,15 @@ final class FormatFixture {
     return document;
   }
 
-  /** Its clock starts {@code later} than the writing, so that the fixture never ages. */
   private static Widerow client(CqlSession session, Duration later) {
-    Clock clock =
-        Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), WRITTEN.plus(later)));
-    return Widerow.on(session, Options.builder().clock(clock).build());
+    return Widerow.on(session, options(later).build());
+  }
+
+  /** Its clock starts {@code later} than the writing, so that the fixture never ages. */
+  private static Options.Builder options(Duration later) {
+    return Options.builder()
+        .clock(
+            Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), WRITTEN.plus(later))));
   }
 
   private static Instant day(int day) {

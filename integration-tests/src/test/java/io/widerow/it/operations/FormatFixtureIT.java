@@ -1,5 +1,6 @@
 package io.widerow.it.operations;
 
+import static io.widerow.index.KeyPart.point;
 import static io.widerow.query.Condition.where;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +23,9 @@ import io.widerow.index.Index;
 import io.widerow.index.IndexState;
 import io.widerow.index.Layout;
 import io.widerow.it.operations.FormatFixture.Item;
+import io.widerow.it.operations.FormatFixture.Place;
 import io.widerow.it.support.Parallel;
+import io.widerow.maintenance.Description;
 import io.widerow.maintenance.Finding;
 import io.widerow.maintenance.Report;
 import io.widerow.query.Query;
@@ -35,7 +38,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Tables that format 1 wrote must stay readable, exact and writable in every later version. */
+/**
+ * Tables that a released format wrote must stay readable, exact and writable in every later
+ * version.
+ */
 class FormatFixtureIT {
   private final CqlSession session = FormatFixture.connect();
 
@@ -46,15 +52,30 @@ class FormatFixtureIT {
 
   @Test
   void whatFormatOneStoredStillWorks() throws IOException {
-    load();
-    checkIndexesAndCursors();
+    load(1);
+    checkIndexesAndCursors(1, Set.of("hashed", "prefix", "words"));
     checkWideRows();
     checkCollections();
   }
 
   @Test
+  void whatFormatTwoStoredStillWorks() throws IOException {
+    load(2);
+    checkIndexesAndCursors(2, Set.of());
+    checkWideRows();
+    checkCollections();
+    checkPlaces();
+    try (IndexedCollections copies =
+        FormatFixture.coveringCollections(session, Duration.ofHours(1))) {
+      assertThat(copies.collection("north", "lamps").find(where("size.cm").is(10)).list())
+          .map(item -> item.document())
+          .containsExactly(FormatFixture.document(1));
+    }
+  }
+
+  @Test
   void replaceConvertsAnIndexThatNamesNoLayoutToRanges() throws IOException {
-    load();
+    load(1);
     Index declared =
         Iterables.find(FormatFixture.INDEXES, index -> index.name().equals("by_value"));
     FormatFixture.Case search =
@@ -80,7 +101,7 @@ class FormatFixtureIT {
 
   @Test
   void aUniqueIndexKeepsItsPromiseUntilItIsRebuilt() throws IOException {
-    load();
+    load(1);
     // An entity of format 1 whose folded key is another today.
     session.execute("INSERT INTO items (shop, id, email) VALUES ('south', 1, 'Ren\u00e9e')");
 
@@ -113,12 +134,12 @@ class FormatFixtureIT {
 
   @Test
   void aReaderWorksBeforeTheUpgradeAndTheFirstWriterShutsOutFormatOne() throws IOException {
-    load();
+    load(1);
     Query query = FormatFixture.CASES.get(0).query();
     String cursor;
     try (IndexedTable<Item> reader =
         Widerow.on(session).table(FormatFixture.KEYSPACE, "items", Item.class).openReadOnly()) {
-      cursor = reader.find(query).page(1, cursors().get("wide")).cursor();
+      cursor = reader.find(query).page(1, cursors(1).get("wide")).cursor();
       assertThatThrownBy(() -> reader.find(where("email").is("user1@example.org")).list())
           .isInstanceOf(IndexNotReadyException.class);
     }
@@ -136,14 +157,14 @@ class FormatFixtureIT {
     }
   }
 
-  private static Map<String, String> cursors() throws IOException {
+  private static Map<String, String> cursors(int format) throws IOException {
     return Splitter.on('\n')
         .withKeyValueSeparator('=')
-        .split(String.join("\n", lines("cursors.properties")));
+        .split(String.join("\n", lines(format, "cursors.properties")));
   }
 
-  private void checkIndexesAndCursors() throws IOException {
-    Map<String, String> cursors = cursors();
+  private void checkIndexesAndCursors(int format, Set<String> outdated) throws IOException {
+    Map<String, String> cursors = cursors(format);
 
     try (IndexedTable<Item> items = FormatFixture.builder(session, Duration.ofHours(1)).open()) {
       Report report = items.maintenance().verify();
@@ -154,7 +175,7 @@ class FormatFixtureIT {
               finding ->
                   finding.kind() == Finding.Kind.PENDING && finding.entity().contains("\"id\":7"));
       for (FormatFixture.Case each : FormatFixture.CASES) {
-        if (Set.of("hashed", "prefix", "words").contains(each.name())) {
+        if (outdated.contains(each.name())) {
           assertThatThrownBy(() -> items.find(each.query()).list())
               .as(each.name())
               .isInstanceOf(IndexNotReadyException.class);
@@ -186,6 +207,24 @@ class FormatFixtureIT {
     }
   }
 
+  private void checkPlaces() {
+    try (IndexedTable<Place> places = FormatFixture.places(session, Duration.ofHours(1)).open()) {
+      for (int movesLeft : List.of(1, 0)) {
+        assertThat(places.maintenance().describe().indexes())
+            .filteredOn(Description.Sized::isMoving)
+            .hasSize(movesLeft);
+        assertThat(places.find(where("name").containsText("7")).list())
+            .containsExactlyInAnyOrderElementsOf(
+                FormatFixture.PLACES.stream().filter(place -> place.name().contains("7")).toList());
+        assertThat(places.find(where(point("lat", "lon")).withinBox(0, -180, 90, 0)).list())
+            .containsExactlyInAnyOrderElementsOf(FormatFixture.PLACES);
+        assertThat(places.maintenance().verify().isClean()).isTrue();
+        places.maintenance().rebalance();
+      }
+      assertThat(places.maintenance().describe().indexes()).allMatch(index -> index.ranges() > 1);
+    }
+  }
+
   private void checkWideRows() {
     WideRows<String, Integer> stock = FormatFixture.wideRows(session, Duration.ofHours(1));
     stock.remove("north", "birch");
@@ -206,15 +245,20 @@ class FormatFixtureIT {
     assertThat(session.execute("SELECT key FROM documents_idx_properties").all()).isEmpty();
   }
 
-  private void load() throws IOException {
-
-    List<String> script = lines("tables.cql");
+  private void load(int format) throws IOException {
+    List<String> script = lines(format, "tables.cql");
     script.stream().filter(cql -> cql.startsWith("CREATE")).forEach(session::execute);
     Parallel.forEach(
         script.stream().filter(cql -> !cql.startsWith("CREATE")).iterator(),
         32,
         session::executeAsync);
-    // As after restoring a backup: the entity tables have new ids.
+    if (format == 1) {
+      adoptTableIds();
+    }
+  }
+
+  /** The fixture of format 1 does not keep the ids of its tables. */
+  private void adoptTableIds() {
     for (String table : List.of("items", "stock", "documents")) {
       session.execute(
           "UPDATE widerow_catalog SET table_id = ? WHERE table_name = ?",
@@ -229,7 +273,7 @@ class FormatFixtureIT {
     }
   }
 
-  private static List<String> lines(String file) throws IOException {
-    return Resources.readLines(Resources.getResource(FormatFixture.DIRECTORY + "/" + file), UTF_8);
+  private static List<String> lines(int format, String file) throws IOException {
+    return Resources.readLines(Resources.getResource("format-" + format + "/" + file), UTF_8);
   }
 }

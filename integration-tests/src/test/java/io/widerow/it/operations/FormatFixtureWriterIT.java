@@ -1,10 +1,13 @@
 package io.widerow.it.operations;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.ContainerType;
@@ -13,6 +16,10 @@ import io.widerow.IndexedTable;
 import io.widerow.collection.IndexedCollections;
 import io.widerow.collection.WideRows;
 import io.widerow.it.operations.FormatFixture.Item;
+import io.widerow.it.operations.FormatFixture.Place;
+import io.widerow.it.support.Eventually;
+import io.widerow.it.support.Parallel;
+import io.widerow.maintenance.Description;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -45,6 +53,7 @@ class FormatFixtureWriterIT {
     Path directory = Files.createDirectories(Path.of(System.getProperty("widerow.writeFixture")));
     session.execute(FormatFixture.TABLE);
     writeWideRowsAndCollections();
+    writePlaces();
     Gate gate = new Gate(session);
     try (IndexedTable<Item> items = FormatFixture.builder(gate.session(), Duration.ZERO).open();
         gate) {
@@ -68,9 +77,8 @@ class FormatFixtureWriterIT {
               .values();
       List<String> script = new ArrayList<>();
       tables.forEach(table -> script.add(createCql(table)));
-      tables.stream()
-          .filter(table -> !table.getName().asInternal().equals("widerow_state"))
-          .forEach(table -> script.addAll(dump(table)));
+      tables.forEach(table -> script.addAll(dump(table)));
+      script.removeIf(cql -> cql.contains("topic = 'lease'"));
       gate.open();
       unfinished.toCompletableFuture().join();
 
@@ -90,13 +98,38 @@ class FormatFixtureWriterIT {
                   documents.collection("north", "lamps").put("d" + id, FormatFixture.document(id)));
       documents.connections("d1", "matches").add("d2");
     }
+    try (IndexedCollections copies = FormatFixture.coveringCollections(session, Duration.ZERO)) {
+      copies.collection("north", "lamps").put("d1", FormatFixture.document(1));
+    }
   }
 
-  /** Less its options, which differ between versions of Cassandra. */
+  private void writePlaces() {
+    session.execute(FormatFixture.PLACES_TABLE);
+    CompletableFuture<Integer> moving;
+    try (IndexedTable<Place> places = FormatFixture.places(session, Duration.ZERO).open()) {
+      places.saveAll(FormatFixture.PLACES);
+      places.flush();
+      assertThat(places.maintenance().rebalance(FormatFixture.BY_PART.name())).isPositive();
+      moving =
+          CompletableFuture.supplyAsync(
+              () -> places.maintenance().rebalance(FormatFixture.BY_PLACE.name()),
+              Parallel.THREADS);
+      Eventually.holds(
+          "the move to start",
+          () ->
+              places.maintenance().describe().indexes().stream()
+                  .anyMatch(Description.Sized::isMoving));
+    }
+    assertThatThrownBy(moving::join).hasMessageContaining("closed");
+  }
+
+  /** With its id, as in a snapshot, and less the options, which differ between servers. */
   private static String createCql(TableMetadata table) {
     String cql = table.describe(false);
     return cql.substring(0, cql.indexOf(" WITH "))
             .replace("\"" + FormatFixture.KEYSPACE + "\".", "")
+        + " WITH ID = "
+        + table.getId().orElseThrow()
         + ";";
   }
 
@@ -145,10 +178,12 @@ class FormatFixtureWriterIT {
   }
 
   private static String equation(Row row, ColumnMetadata column) {
+    Object value = row.getObject(column.getName());
+    // The script has a statement on each line.
     return column.getName()
         + " = "
-        + row.codecRegistry()
-            .<Object>codecFor(column.getType())
-            .format(row.getObject(column.getName()));
+        + (value instanceof String text && text.contains("\n")
+            ? "blobAsText(" + ByteUtils.toHexString(text.getBytes(UTF_8)) + ")"
+            : row.codecRegistry().<Object>codecFor(column.getType()).format(value));
   }
 }
