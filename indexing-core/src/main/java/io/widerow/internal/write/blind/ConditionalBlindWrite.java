@@ -162,6 +162,8 @@ public final class ConditionalBlindWrite implements IndexUpdate {
           .of(part.index)
           .landed(record, ttl, false, lifetimes.nowMicros() - lifetimes.marginMicros());
     } else if (part.provisional != null && part.writtenBefore != Long.MIN_VALUE) {
+      // Before the sweep reads: a write whose record it will trim unseen then sweeps its own rows.
+      statements(part, out).floor(part.writtenBefore + 1, 0);
       sweep.of(part.index).nulled(part.writtenBefore);
     }
   }

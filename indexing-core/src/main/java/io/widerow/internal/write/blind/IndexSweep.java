@@ -42,6 +42,8 @@ public final class IndexSweep {
   private final Set<Bytes> needed = new HashSet<>();
   private final Set<Bytes> spared = new LinkedHashSet<>();
   private @Nullable LedgerRecord latest;
+  // The record that the write of the entity's cell would have left.
+  private @Nullable LedgerRecord held;
   private int latestTtl;
   // Until then a null cannot be the expiry of the latest write.
   private long liveUntil;
@@ -128,6 +130,8 @@ public final class IndexSweep {
   boolean needsEntity() {
     return mustReadEntity
         || ttlIsDefault
+        // A torn read can show a trim without the later record that it follows.
+        || (latest != null && stored.top() < latest.version())
         || records.values().stream()
             .anyMatch(record -> record.version() > floor || ProvisionalRows.areNamedBy(record));
   }
@@ -135,8 +139,10 @@ public final class IndexSweep {
   void readEntity(EntityState state, long nowMicros) {
     CellTimes times = state.times().get(index.inputs().iterator().next());
     isNull = times == null;
-    needed.addAll(index.keys(state, Lanes.ALL));
+    Set<Bytes> keys = index.keys(state, Lanes.ALL);
+    needed.addAll(keys);
     if (times != null) {
+      held = LedgerRecord.ofKeys(times.writtenAt(), keys, LedgerRecord.State.WRITTEN);
       floor = Math.max(floor, times.writtenAt());
     } else if (latest != null && !latest.keys().isEmpty() && nowMicros < liveUntil) {
       // An expired cell is no such null, since a longer TTL at the same timestamp would beat it.
@@ -259,6 +265,11 @@ public final class IndexSweep {
     unrecorded.stream()
         .filter(record -> record.version() >= floor && !record.keys().isEmpty())
         .forEach(statements::record);
+    LedgerRecord earlier = held == null ? null : records.get(held.id());
+    if (held != null && held.version() == floor && earlier != null && earlier.version() < floor) {
+      // Its rows stay as its record goes, and a write from before the index has no record of them.
+      statements.record(held);
+    }
     if (!spared.isEmpty() && floor != NONE) {
       statements.record(LedgerRecord.ofKeys(floor, spared, LedgerRecord.State.TENTATIVE));
     }
