@@ -22,7 +22,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats what is safe to repeat. Timestamps are in the mutations, so a retry changes nothing. */
+/**
+ * Repeats what is safe to repeat. Timestamps are in the mutations, so a retry changes nothing. An
+ * entity write is left to its caller to repeat, because the indexes must allow for each copy.
+ */
 public final class RetryingStore implements Store {
   private static final int ATTEMPTS = 5;
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
@@ -55,11 +58,7 @@ public final class RetryingStore implements Store {
         .exceptionallyCompose(
             failure -> {
               boolean repeatable =
-                  mutations.stream()
-                      .noneMatch(
-                          m ->
-                              m instanceof Mutation.WriteEntity write
-                                  && !write.change().isIdempotent());
+                  mutations.stream().noneMatch(Mutation.WriteEntity.class::isInstance);
               List<Mutation> again = mutations.stream().filter(m -> !isPerishable(m)).toList();
               return repeatable && !again.isEmpty()
                   ? retry(environment, failure, () -> store.write(again), 1)
@@ -77,9 +76,7 @@ public final class RetryingStore implements Store {
 
   @Override
   public CompletableFuture<Void> writeAtomically(List<Change> changes, long timestamp) {
-    return changes.stream().allMatch(Change::isIdempotent)
-        ? retrying(environment, () -> store.writeAtomically(changes, timestamp))
-        : store.writeAtomically(changes, timestamp);
+    return store.writeAtomically(changes, timestamp);
   }
 
   @Override

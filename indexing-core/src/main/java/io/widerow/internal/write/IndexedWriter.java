@@ -114,7 +114,7 @@ final class IndexedWriter {
       boolean failed,
       Queue<CompletableFuture<Void>> cleanUps,
       CompletableFuture<Void> turnsEnd) {
-    if (failed) {
+    if (failed || outcome == IndexUpdate.Outcome.MAY_LAND_AGAIN) {
       ledgers.retireId();
     }
     List<CompletableFuture<Void>> inTurn = new ArrayList<>(updates.size());

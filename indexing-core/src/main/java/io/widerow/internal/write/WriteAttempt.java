@@ -11,6 +11,7 @@ import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.internal.async.BatchScope;
 import io.widerow.internal.async.Futures;
+import io.widerow.internal.entity.Change;
 import io.widerow.internal.entity.WriteResult;
 import io.widerow.internal.index.IndexSet;
 import io.widerow.internal.store.Mutation;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * The steps of a write up to its answer, under one view of the catalog. All indexes of all of its
@@ -38,6 +40,7 @@ final class WriteAttempt {
   private final Write write;
   private final List<IndexUpdate> updates;
   private volatile IndexUpdate.Outcome outcome = IndexUpdate.Outcome.NOT_APPLIED;
+  private volatile IndexUpdate.Outcome onceApplied = IndexUpdate.Outcome.LANDED;
 
   WriteAttempt(
       Store store, Lifetimes lifetimes, IndexSet view, Write write, List<IndexUpdate> updates) {
@@ -88,8 +91,7 @@ final class WriteAttempt {
     return send(write.asOfNow(lifetimes), records)
         .thenApply(
             result -> {
-              outcome =
-                  result.applied() ? IndexUpdate.Outcome.LANDED : IndexUpdate.Outcome.NOT_APPLIED;
+              outcome = result.applied() ? onceApplied : IndexUpdate.Outcome.NOT_APPLIED;
               return Optional.of(result);
             });
   }
@@ -97,21 +99,33 @@ final class WriteAttempt {
   private CompletableFuture<WriteResult> send(Write sent, List<Mutation> records) {
     if (sent.isPlain()) {
       records.add(0, new Mutation.WriteEntity(sent.changes().get(0), sent.timestamp()));
-      return store
-          .write(records)
-          .thenApply(done -> WriteResult.APPLIED)
-          .exceptionallyCompose(this::failed);
+      return retrying(() -> store.write(records)).exceptionallyCompose(this::failed);
     }
     EntityStatement statement = sent.statement();
     CompletableFuture<WriteResult> entities =
         statement != null
             ? Futures.call(() -> statement.send(sent))
-            : store
-                .writeAtomically(sent.changes(), sent.timestamp())
-                .thenApply(done -> WriteResult.APPLIED);
+            : retrying(() -> store.writeAtomically(sent.changes(), sent.timestamp()));
     return entities
         .exceptionallyCompose(this::failed)
         .thenCombine(store.write(records), (result, done) -> result);
+  }
+
+  private CompletableFuture<WriteResult> retrying(Supplier<CompletableFuture<Void>> request) {
+    CompletableFuture<Void> sent =
+        Iterables.all(write.changes(), Change::isIdempotent)
+            ? RetryingStore.retrying(
+                lifetimes.environment(), () -> request.get().exceptionallyCompose(this::noteCopy))
+            : request.get();
+    return sent.thenApply(done -> WriteResult.APPLIED);
+  }
+
+  private CompletableFuture<Void> noteCopy(Throwable failure) {
+    if (RetryingStore.has(failure, RequestFailedException.Reason.UNKNOWN_OUTCOME)
+        && Iterables.any(write.changes(), change -> change.ttl() > 0)) {
+      onceApplied = IndexUpdate.Outcome.MAY_LAND_AGAIN;
+    }
+    return failedFuture(failure);
   }
 
   private CompletableFuture<WriteResult> failed(Throwable failure) {

@@ -135,32 +135,32 @@ public final class AnnouncedWrite implements IndexUpdate {
   @Override
   public CompletableFuture<Void> finish(Outcome outcome) {
     CompletableFuture<Map<BoundIndex, List<LedgerRecord>>> unsettled;
-    if (outcome != Outcome.LANDED) {
+    if (!outcome.hasLanded()) {
       unsettled = abandon(outcome == Outcome.NOT_APPLIED);
     } else if (intent.conditional()) {
       unsettled =
           new Reconcile(store, lifetimes, entity, intent.id())
               .afterConditional(intent, change, recorded());
     } else {
-      unsettled = cleanUp();
+      unsettled = cleanUp(outcome == Outcome.MAY_LAND_AGAIN && intent.expires());
     }
     return unsettled.thenAccept(
         left -> left.forEach((index, rows) -> reconciles.add(index, entity, rows)));
   }
 
-  private CompletableFuture<Map<BoundIndex, List<LedgerRecord>>> cleanUp() {
+  private CompletableFuture<Map<BoundIndex, List<LedgerRecord>>> cleanUp(boolean mayLandAgain) {
     return new CleanUp(
             store,
             lifetimes,
             entity,
             intent,
-            new LandedWrite(change, intent.timestamp()),
+            new LandedWrite(change, intent.timestamp(), mayLandAgain),
             startNanos)
         .run(Lists.transform(parts, AnnouncedRows::plan))
         .thenApply(CleanUp::unsettled)
         .exceptionallyCompose(
             failure ->
-                abandon(true)
+                abandon(!mayLandAgain)
                     .handle((left, ignored) -> left)
                     .thenCompose(left -> failedFuture(failure)));
   }

@@ -117,7 +117,7 @@ public final class CleanUp {
         entries.add(new Mutation.CloseIntent(entity, intent));
       }
     }
-    if (own != null) {
+    if (own != null && (landed == null || !landed.mayLandAgain())) {
       entries.add(new Mutation.CloseIntent(entity, own));
     }
     return store.write(rows).thenCompose(done -> store.write(entries)).thenApply(done -> results);

@@ -45,8 +45,10 @@ public final class IndexCleanUp {
     this.dead = dead;
     landed = dead.landed();
     BoundIndex index = plan.index();
+    // A write from before the index may have won a tie, and left no record.
     ownsCells =
         landed != null
+            && landed.timestamp() > index.origin().initialFloor()
             && plan.version() == landed.timestamp()
             && dead.entity().writtenAt(index.inputs()) <= landed.timestamp()
             && ledger.records().stream()
@@ -57,8 +59,10 @@ public final class IndexCleanUp {
             withOwnTimes(dead.entity()),
             plan.lanes(),
             landed != null && ownsCells && AnnouncedRows.expireTogether(index, landed.change()));
+    // Another copy changes nothing while the cells are the write's own.
     settles =
         hasEntitysRows()
+            && (landed == null || !landed.mayLandAgain() || ownsCells)
             && ledger.intents().stream().allMatch(intent -> dead.isDeadFor(index, intent));
   }
 

@@ -11,8 +11,13 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
 
-/** The write that a {@link CleanUp} follows. It has been acknowledged at this timestamp. */
-record LandedWrite(Change change, long timestamp) {
+/**
+ * The write that a {@link CleanUp} follows. It has been acknowledged at this timestamp.
+ *
+ * @param mayLandAgain whether another copy may yet win a tie. Its intent then stays open, so that
+ *     other writes allow for its values.
+ */
+record LandedWrite(Change change, long timestamp, boolean mayLandAgain) {
   /** Whether it overwrites whatever {@code intent} writes to {@code column}. */
   boolean beats(Intent intent, Column column) {
     return timestamp > intent.timestamp() && change.overwritesAll(Set.of(column));

@@ -108,7 +108,7 @@ public final class BlindWrite implements IndexUpdate {
   public CompletableFuture<Void> finish(Outcome outcome) {
     if (isNew != null
         && sweeper.firstWrites().end(change.key())
-        && outcome == Outcome.LANDED
+        && outcome.hasLanded()
         && isNew.join()) {
       return Futures.done();
     }
@@ -117,7 +117,7 @@ public final class BlindWrite implements IndexUpdate {
         sweep ->
             records.forEach(
                 (index, record) -> {
-                  if (outcome == Outcome.LANDED) {
+                  if (outcome.hasLanded()) {
                     sweep
                         .of(index)
                         .landed(record, change.ttl(), change.ttlIsDefault(), ttlBeginsAfter);

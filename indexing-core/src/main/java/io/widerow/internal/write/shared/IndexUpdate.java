@@ -15,10 +15,19 @@ public interface IndexUpdate {
   enum Outcome {
     /** It has landed. A conditional write may also have ended without a known result. */
     LANDED,
+    /**
+     * It has landed, with a TTL, after a copy was not acknowledged. That copy may land too, and
+     * with its later expiry win a tie that the other has lost.
+     */
+    MAY_LAND_AGAIN,
     /** It has not changed the entity, and never will. */
     NOT_APPLIED,
     /** It was sent and never acknowledged, so it may land at any time. */
-    MAY_LAND
+    MAY_LAND;
+
+    public boolean hasLanded() {
+      return this == LANDED || this == MAY_LAND_AGAIN;
+    }
   }
 
   /** Step 1: the statements that need no read. */
