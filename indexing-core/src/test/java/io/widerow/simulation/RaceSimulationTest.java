@@ -3,6 +3,7 @@ package io.widerow.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import com.google.common.collect.Iterables;
 import io.widerow.internal.entity.Change;
 import io.widerow.internal.store.Intent;
 import io.widerow.internal.store.Mutation;
@@ -100,6 +101,25 @@ class RaceSimulationTest {
 
     assertThat(world.hasFailedWrite).isTrue();
     world.oracle.checkNothingStale("after a failure and a delete", index -> true);
+  }
+
+  /** The client's clock is ahead, so its provisional row is above the entity's cell. */
+  @Test
+  void aReplicaThatWithdrawsAProvisionalRowHasTheLastingOne() {
+    for (long seed = 0; seed < 50; seed++) {
+      Simulation world = new Simulation(Scenario.BLIND, seed, null);
+      Script script = new Script(world);
+      script.inTurn("save a=1 @1");
+      world.network.spread = 1;
+
+      script.inTurn("if a=2 @100");
+
+      Row row = Iterables.getLast(world.database.entries.values()).cells;
+      for (int replica : List.of(0b001, 0b010, 0b100)) {
+        List<Cell> cells = row.on(replica);
+        assertThat(Row.live(cells, world.scheduler.second()).isEmpty()).isEqualTo(cells.isEmpty());
+      }
+    }
   }
 
   @Test

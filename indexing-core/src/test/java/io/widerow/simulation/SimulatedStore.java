@@ -18,6 +18,7 @@ import io.widerow.internal.store.Slice;
 import io.widerow.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +47,27 @@ final class SimulatedStore implements Store {
   public CompletableFuture<Void> write(List<Mutation> mutations) {
     List<Network.Update> updates = new ArrayList<>(mutations.size());
     Map<EntityKey, List<Mutation.OnLedger>> onLedgers = new LinkedHashMap<>();
+    Map<Database.Entry, Network.Update> withdrawals = new HashMap<>();
     Mutation.WriteEntity onEntity = null;
     for (Mutation mutation : Iterables.filter(mutations, world.delivers::test)) {
       if (mutation instanceof Mutation.OnLedger entry) {
         onLedgers.computeIfAbsent(entry.entity(), key -> new ArrayList<>()).add(entry);
       } else if (mutation instanceof Mutation.OnRow onRow) {
         Database.Entry entry = database.entry(onRow.row());
-        updates.add(update(entry.cells, CellFormat.ofRow(onRow), () -> Trace.of(onRow, entry)));
+        Network.Update update =
+            update(
+                entry.cells,
+                new ArrayList<>(CellFormat.ofRow(onRow)),
+                () -> Trace.of(onRow, entry));
+        // A row's statements are one mutation. Only a provisional row's withdrawal relies on that.
+        if (withdrawals.containsKey(entry)) {
+          withdrawals.get(entry).cells().addAll(update.cells());
+        } else {
+          updates.add(update);
+          if (onRow instanceof Mutation.InvalidateRow && entry.index.isBlind()) {
+            withdrawals.put(entry, update);
+          }
+        }
       } else {
         onEntity = (Mutation.WriteEntity) mutation;
       }

@@ -193,6 +193,11 @@ public final class IndexSweep {
       if (ProvisionalRows.areNamedBy(record) && canWithdraw(record, announced.keySet())) {
         withdrawn.add(record);
         record.keys().forEach(key -> statements.invalidate(key, record.version()));
+        if (latestTtl == 0 && !Collections.disjoint(needed, record.keys())) {
+          // Again, so that a torn read that sees the withdrawal sees the lasting row. One with a
+          // TTL is put again below.
+          statements.put(record.keys(), floor, 0);
+        }
       }
     }
     records.values().stream()
