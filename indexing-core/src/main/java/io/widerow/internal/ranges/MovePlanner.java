@@ -3,13 +3,16 @@ package io.widerow.internal.ranges;
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import io.widerow.internal.index.LogicalPartition;
+import io.widerow.internal.index.RangeMap;
 import io.widerow.internal.index.Transfer;
 import io.widerow.internal.key.KeyRange;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /**
  * Decides a move from surveys. Each range keeps its longest stretch that is free of tombstones and
@@ -48,6 +51,20 @@ record MovePlanner(RangeLimits limits, LongSupplier randomIds) {
       transfers.addAll(cut(partition, run));
     }
     return transfers;
+  }
+
+  /** How many more ranges {@code map} lists after what {@link #plan} made of these surveys. */
+  long rangesAdded(RangeMap map, Collection<Survey> surveys, List<Transfer> transfers) {
+    if (transfers.isEmpty()) {
+      return 0;
+    }
+    Set<Long> sources = transfers.stream().map(Transfer::from).collect(Collectors.toSet());
+    long emptied =
+        surveys.stream()
+            .filter(survey -> sources.contains(survey.range().id()) && kept(survey).isEmpty())
+            .count();
+    long created = transfers.stream().map(Transfer::to).distinct().count();
+    return created - emptied + (map.lists(transfers.get(0).partition()) ? 0 : 1);
   }
 
   /** Rising keys keep a full range behind them, so that only the newest rows are copied. */

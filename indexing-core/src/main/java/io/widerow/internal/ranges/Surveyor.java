@@ -12,6 +12,7 @@ import io.widerow.internal.key.Bytes;
 import io.widerow.internal.key.KeyRange;
 import io.widerow.internal.store.RangeRows;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,17 +70,19 @@ final class Surveyor {
         surveyFixed(one.partition());
       }
     }
+    RangeMap map = index.ranges().map();
+    long room = Math.max(0, RangeMap.MAX_RANGES - map.starts().size());
     List<Transfer> transfers = new ArrayList<>();
-    partitions.forEach(
-        (partition, ranges) -> {
-          List<Transfer> more = planner.plan(partition, ranges.surveys.values());
-          long added = more.stream().map(Transfer::to).distinct().count() + 1;
-          // Merges go on at the limit, and make room.
-          if (index.ranges().map().starts().size() + transfers.size() + added <= RangeMap.MAX_RANGES
-              || added <= ranges.surveys.size()) {
-            transfers.addAll(more);
-          }
-        });
+    for (Map.Entry<LogicalPartition, Ranges> entry : partitions.entrySet()) {
+      Collection<Survey> surveyed = entry.getValue().surveys.values();
+      List<Transfer> more = planner.plan(entry.getKey(), surveyed);
+      long added = planner.rangesAdded(map, surveyed, more);
+      // At the limit a drained queue still sheds its tombstones, and merges make room.
+      if (added <= room) {
+        room -= added;
+        transfers.addAll(more);
+      }
+    }
     return transfers;
   }
 

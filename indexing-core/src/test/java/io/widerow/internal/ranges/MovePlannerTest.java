@@ -3,6 +3,7 @@ package io.widerow.internal.ranges;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.internal.index.LogicalPartition;
 import io.widerow.internal.index.RangeMap;
 import io.widerow.internal.index.Transfer;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -50,14 +52,37 @@ class MovePlannerTest {
     assertThat(planner.plan(PARTITION, surveys())).isEmpty();
   }
 
-  private void move() {
-    List<Transfer> transfers =
-        planner.plan(PARTITION, surveys().stream().filter(one -> !planner.isHealthy(one)).toList());
+  /** Such moves go on in an index that has as many ranges as it may. */
+  @Test
+  void rewritingADrainedRangeAddsNoneAndAMergeMakesRoom() {
+    for (long row = 1; row <= 2000; row++) {
+      versions.put(Bytes.wrap(Longs.toByteArray(random.nextLong(1L << 60))), 0L);
+    }
+    assertThat(move()).isPositive();
+    int ranges = map.starts().size();
+
+    versions.clear();
+    assertThat(move(List.of(surveys().get(1).withTombstones()))).isZero();
+    assertThat(move()).isEqualTo(1 - ranges);
+  }
+
+  @CanIgnoreReturnValue
+  private long move() {
+    return move(surveys().stream().filter(one -> !planner.isHealthy(one)).toList());
+  }
+
+  /** Gives the number of ranges that it adds. */
+  private long move(List<Survey> surveys) {
+    List<Transfer> transfers = planner.plan(PARTITION, surveys);
     for (Transfer transfer : transfers) {
       assertThat(versions).doesNotContainKeys(transfer.keys().from(), transfer.keys().to());
       copied += versions.subMap(transfer.keys().from(), transfer.keys().to()).size();
     }
+    RangeMap before = map;
     map = map.after(transfers);
+    long added = planner.rangesAdded(before, surveys, transfers);
+    assertThat(added).isEqualTo(map.starts().size() - before.starts().size());
+    return added;
   }
 
   private List<Survey> surveys() {
