@@ -9,6 +9,7 @@ import com.google.common.geometry.S2LatLng;
 import io.widerow.error.InvalidInputException;
 import io.widerow.index.KeyPart;
 import io.widerow.internal.index.ColumnPath;
+import io.widerow.internal.key.Point;
 import io.widerow.internal.key.TextFolding;
 import io.widerow.internal.key.Words;
 import io.widerow.query.Expression.Selector;
@@ -96,11 +97,11 @@ record ResolvedPart(KeyPart part, ColumnPath path) {
     if (value == null) {
       return List.of();
     } else if (isPoint()) {
-      double latitude = ((Number) value).doubleValue();
+      double latitude = Point.degrees((Number) value);
       return valueAt(requireNonNull(path.longitude()), row) instanceof Number longitude
               && Math.abs(latitude) <= 90
               && Double.isFinite(longitude.doubleValue())
-          ? List.of(S2LatLng.fromDegrees(latitude, longitude.doubleValue()).normalized())
+          ? List.of(S2LatLng.fromDegrees(latitude, Point.degrees(longitude)).normalized())
           : List.of();
     } else if (hasOneValue()) {
       return List.of(fold(value));

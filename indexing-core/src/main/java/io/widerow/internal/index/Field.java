@@ -145,7 +145,7 @@ public final class Field {
   @Nullable Point pointIn(Cells cells) {
     return valueIn(cells) instanceof Number latitude
             && valueIn(requireNonNull(path.longitude()), cells) instanceof Number longitude
-        ? Point.of(latitude.doubleValue(), longitude.doubleValue())
+        ? Point.of(Point.degrees(latitude), Point.degrees(longitude))
         : null;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.geometry.S2CellId;
 import com.google.common.geometry.S2Point;
 import com.google.common.primitives.Longs;
@@ -32,6 +33,16 @@ public record Point(double latitude, double longitude) {
     return Math.abs(latitude) <= 90 && Double.isFinite(longitude)
         ? new Point(latitude, Math.IEEEremainder(longitude, 360))
         : null;
+  }
+
+  /**
+   * A float counts as the decimal that it prints as, so that it lies on an edge with that number.
+   * The JDK's own printing has changed between versions, which would change keys.
+   */
+  public static double degrees(Number coordinate) {
+    return coordinate instanceof Float single
+        ? Double.parseDouble(NumberOutput.toString(single, /* useFastWriter= */ true))
+        : coordinate.doubleValue();
   }
 
   /** Reads a key that is not that of null. */

@@ -216,6 +216,21 @@ class ResultsIT {
     tables.skipCheck();
   }
 
+  record Spot(int id, float lat, float lon) {}
+
+  @Test
+  void aFloatCoordinateLiesOnTheEdgeThatItPrintsAs() {
+    tables.create("id int PRIMARY KEY, lat float, lon float");
+    IndexedTable<Spot> spots =
+        tables.open(Spot.class, Index.named("by_place").on(point("lat", "lon")).build());
+    Spot spot = new Spot(1, 59.91f, 10.1f);
+    spots.save(spot);
+    Where place = where(point("lat", "lon"));
+
+    assertThat(spots.find(place.withinBox(59.91, 10, 60, 10.1)).list()).containsExactly(spot);
+    assertThat(spots.find(place.within(59.91, 10.1, 0)).list()).containsExactly(spot);
+  }
+
   @Test
   void aSearchThatMakesNoSenseSaysWhy() {
     IndexedTable<User> users = tables.users(User.BY_CITY);
