@@ -3,6 +3,7 @@ package io.widerow.compare;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.internal.async.Futures;
+import io.widerow.query.Totals;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,7 +48,10 @@ final class AnswerCheck<T> {
    * @throws WrongAnswerException if one is wrong
    */
   List<? extends IndexStrategy.PreparedQuery<?>> verified(IndexStrategy<T> strategy) {
-    if (variants.get(0).limit() == Search.COUNT) {
+    ColumnTotals totalled = variants.get(0).totalled();
+    if (totalled != null) {
+      return verifiedTotals(strategy, totalled);
+    } else if (variants.get(0).limit() == Search.COUNT) {
       return verifiedCounts(strategy);
     }
     List<IndexStrategy.PreparedQuery<List<T>>> queries =
@@ -69,6 +73,18 @@ final class AnswerCheck<T> {
       }
     }
     return counts;
+  }
+
+  private List<IndexStrategy.PreparedQuery<Totals>> verifiedTotals(
+      IndexStrategy<T> strategy, ColumnTotals column) {
+    List<IndexStrategy.PreparedQuery<Totals>> totals =
+        variants.stream().map(search -> strategy.prepareTotals(search, column)).toList();
+    for (int i = 0; i < expected.size(); i++) {
+      if (!ColumnTotals.agree(answerOf(totals.get(i)), column.over(expected.get(i), model))) {
+        throw new WrongAnswerException("totals that differ from those of the matches");
+      }
+    }
+    return totals;
   }
 
   /** A native index refuses reads for a moment after it is created. */

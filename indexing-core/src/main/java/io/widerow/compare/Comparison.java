@@ -36,7 +36,8 @@ public final class Comparison {
   private static final int LOOKED_UP_VALUES = 1000;
 
   /** A named query, whose variants may depend on the sample. */
-  record Question(String name, int limit, Function<Sample, List<Query>> variants) {}
+  record Question(
+      String name, int limit, @Nullable String totalled, Function<Sample, List<Query>> variants) {}
 
   final CqlSession session;
   final String keyspace;
@@ -101,9 +102,7 @@ public final class Comparison {
    * @throws IllegalArgumentException if there is no variant, or the limit is out of range
    */
   public Comparison query(String name, List<Query> variants, int limit) {
-    checkArgument(!variants.isEmpty(), "Query %s has no variant", name);
-    List<Query> copy = List.copyOf(variants);
-    return ask(new Question(name, limit, sample -> copy));
+    return ask(new Question(name, limit, null, given(name, variants)));
   }
 
   /**
@@ -135,13 +134,13 @@ public final class Comparison {
         new Question(
             "by " + part.path(),
             limit,
+            null,
             sample ->
                 Lists.transform(
                     sample.someValues(part, LOOKED_UP_VALUES),
                     value -> Query.of(equalTo(part, value)).orderBy(order))));
   }
 
-  /** A plain column is named as such, so that its index decides whether case matters. */
   /**
    * Adds a query that asks only for the number of its matches.
    *
@@ -150,12 +149,31 @@ public final class Comparison {
    * @return this comparison
    */
   public Comparison count(String name, List<Query> variants) {
-    checkArgument(!variants.isEmpty(), "Query %s has no variant", name);
-    List<Query> copy = List.copyOf(variants);
-    questions.add(new Question(name, Search.COUNT, sample -> copy));
+    questions.add(new Question(name, Search.COUNT, null, given(name, variants)));
     return this;
   }
 
+  /**
+   * Adds a query that asks only for the count, sum, least and greatest of a column.
+   *
+   * @param name what the report calls it
+   * @param variants the query with several sets of values, which are asked in turn; at least one
+   * @param column a numeric column
+   * @return this comparison
+   */
+  public Comparison totals(String name, List<Query> variants, String column) {
+    questions.add(
+        new Question(name, Search.COUNT, requireNonNull(column, "column"), given(name, variants)));
+    return this;
+  }
+
+  private static Function<Sample, List<Query>> given(String name, List<Query> variants) {
+    checkArgument(!variants.isEmpty(), "Query %s has no variant", name);
+    List<Query> copy = List.copyOf(variants);
+    return sample -> copy;
+  }
+
+  /** A plain column is named as such, so that its index decides whether case matters. */
   private static Condition equalTo(KeyPart part, Object value) {
     if (value instanceof S2LatLng place) {
       return where(part).within(place.latDegrees(), place.lngDegrees(), LOOKED_UP_METRES);

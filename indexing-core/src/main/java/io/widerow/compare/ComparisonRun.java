@@ -48,7 +48,10 @@ final class ComparisonRun {
   Report run() {
     List<List<Search>> searches =
         plan.questions.stream()
-            .map(question -> factory.searches(question.variants().apply(sample), question.limit()))
+            .map(
+                question ->
+                    factory.searches(
+                        question.variants().apply(sample), question.limit(), question.totalled()))
             .toList();
     try {
       plan.contenders.forEach(

@@ -10,6 +10,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterators;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.async.Window;
+import io.widerow.query.Totals;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -111,11 +112,27 @@ public abstract class IndexStrategy<T> implements AutoCloseable {
       return new PreparedQuery<>(
           () -> all.answer().get().thenApply(rows -> (long) rows.size()), all.note());
     }
-    PreparedStatement statement = select(select.countCql());
+    PreparedStatement statement = select(select.aggregating("count(*)"));
     Object[] values = select.values();
     return new PreparedQuery<>(
         () ->
             cql.rows(statement.bind(values), row -> row.getLong(0)).thenApply(rows -> rows.get(0)),
+        "");
+  }
+
+  /** The same for the totals of a column. */
+  PreparedQuery<Totals> prepareTotals(Search search, ColumnTotals column) {
+    Select select = selectFor(search);
+    if (!select.isExact() || !select.selects(schema.selection())) {
+      PreparedQuery<List<T>> all = prepare(search);
+      return new PreparedQuery<>(
+          () -> all.answer().get().thenApply(rows -> column.over(rows, model)),
+          "added up by the client");
+    }
+    PreparedStatement statement = select(select.aggregating(column.aggregates()));
+    Object[] values = select.values();
+    return new PreparedQuery<>(
+        () -> cql.rows(statement.bind(values), ColumnTotals::read).thenApply(rows -> rows.get(0)),
         "");
   }
 

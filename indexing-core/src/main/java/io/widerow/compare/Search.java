@@ -16,20 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A query with its limit, in the form from which each contender makes its own. */
 final class Search {
-  /** The limit of a search that asks only for the number of its matches. */
+  /** The limit of a search that asks only for the number, or the totals, of its matches. */
   static final int COUNT = Integer.MAX_VALUE;
 
   private final Schema schema;
   private final List<Index> indexes;
   private final Query query;
   private final int limit;
+  private final @Nullable ColumnTotals totalled;
   private final List<Term> terms = new ArrayList<>();
   private final Predicate<Function<String, @Nullable Object>> test;
   private final List<ResolvedPart> order;
   private boolean hasOr;
   private boolean hasNot;
 
-  Search(Schema schema, List<Index> indexes, Query query, int limit) {
+  Search(Schema schema, List<Index> indexes, Query query, int limit, @Nullable String totalled) {
+    this.totalled = totalled == null ? null : ColumnTotals.of(schema, totalled);
     this.schema = schema;
     this.indexes = indexes;
     this.query = query;
@@ -96,6 +98,11 @@ final class Search {
 
   int limit() {
     return limit;
+  }
+
+  /** Null unless it asks for the totals of a column. */
+  @Nullable ColumnTotals totalled() {
+    return totalled;
   }
 
   List<ResolvedPart> order() {

@@ -155,8 +155,12 @@ final class Select {
     return cql(selection, order + (limit.isPresent() ? " LIMIT " + limit.getAsInt() : ""));
   }
 
-  String countCql() {
-    return cql("count(*)", "");
+  String aggregating(String aggregates) {
+    return cql(aggregates, "");
+  }
+
+  boolean selects(String columns) {
+    return selection.equals(columns);
   }
 
   private String cql(String columns, String tail) {

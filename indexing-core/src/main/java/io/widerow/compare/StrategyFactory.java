@@ -5,6 +5,7 @@ import io.widerow.query.Query;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates each contender's tables and client for one set of index definitions.
@@ -104,7 +105,13 @@ public final class StrategyFactory<T> {
   }
 
   List<Search> searches(List<Query> variants, int limit) {
-    return variants.stream().map(query -> new Search(schema, indexes, query, limit)).toList();
+    return searches(variants, limit, null);
+  }
+
+  List<Search> searches(List<Query> variants, int limit, @Nullable String totalled) {
+    return variants.stream()
+        .map(query -> new Search(schema, indexes, query, limit, totalled))
+        .toList();
   }
 
   AnswerCheck<T> check(List<T> rows, List<Search> variants) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import io.widerow.IndexedTable;
 import io.widerow.Update;
 import io.widerow.Widerow;
+import io.widerow.query.Totals;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -30,6 +31,11 @@ final class WiderowStrategy<T> extends IndexStrategy<T> {
   @Override
   PreparedQuery<Long> prepareCount(Search search) {
     return new PreparedQuery<>(() -> indexed.find(search.query()).countAsync(), "");
+  }
+
+  @Override
+  PreparedQuery<Totals> prepareTotals(Search search, ColumnTotals column) {
+    return new PreparedQuery<>(() -> indexed.find(search.query()).totalsAsync(column.name()), "");
   }
 
   @Override

@@ -56,7 +56,7 @@ final class ComparePlan {
     oneOrMany(plan.path("indexes"))
         .forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
     for (JsonNode query : oneOrMany(plan.path("queries")).toList()) {
-      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using", "count"));
+      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using", "count", "totals"));
       checkArgument(
           query.hasNonNull("name") && query.hasNonNull("where"),
           "Each query needs \"name\" and \"where\"");
@@ -73,9 +73,11 @@ final class ComparePlan {
               .toArray(KeyPart[]::new);
       JsonNode count = query.path("count");
       checkArgument(count.isMissingNode() || count.isBoolean(), "\"count\" must be true or false");
+      JsonNode totals = query.path("totals");
+      checkArgument(totals.isMissingNode() || totals.isTextual(), "\"totals\" must name a column");
       checkArgument(
-          !count.asBoolean() || (limit.isMissingNode() && order.length == 0),
-          "A count has no \"limit\" or \"orderBy\"");
+          !(count.asBoolean() || totals.isTextual()) || (limit.isMissingNode() && order.length == 0),
+          "A query with \"count\" or \"totals\" has no \"limit\" or \"orderBy\"");
       List<Query> variants =
           oneOrMany(query.path("where"))
               .map(
@@ -83,7 +85,9 @@ final class ComparePlan {
                       new Query(
                           condition(where), List.of(order), false, query.path("using").textValue()))
               .toList();
-      if (count.asBoolean()) {
+      if (totals.isTextual()) {
+        comparison.totals(query.path("name").asText(), variants, totals.asText());
+      } else if (count.asBoolean()) {
         comparison.count(query.path("name").asText(), variants);
       } else {
         comparison.query(query.path("name").asText(), variants, limit.asInt(defaultLimit));
@@ -94,33 +98,33 @@ final class ComparePlan {
   private static Condition condition(JsonNode columns) {
     checkArgument(
         columns.isObject(), "\"where\" is an object of columns, or a list of such objects");
+    return new Condition.Group(
+        true,
+        columns.propertyStream().map(column -> test(column.getKey(), column.getValue())).toList());
+  }
+
+  private static Condition test(String subject, JsonNode given) {
+    JsonNode tests =
+        given.isObject() ? given : JsonNodeFactory.instance.objectNode().set("is", given);
+    List<String> paths = Splitter.on(',').splitToList(subject);
+    boolean isPoint = paths.size() == 2;
+    List<String> names = new ArrayList<>(isPoint ? PLACE_TESTS : TESTS.keySet());
+    names.add("not");
+    checkFields(tests, "The test of " + subject, names);
     List<Condition> terms = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> column : columns.properties()) {
-      JsonNode tests =
-          column.getValue().isObject()
-              ? column.getValue()
-              : JsonNodeFactory.instance.objectNode().set("is", column.getValue());
-      List<String> paths = Splitter.on(',').splitToList(column.getKey());
-      boolean isPoint = paths.size() == 2;
-      checkFields(
-          tests, "The test of " + column.getKey(), isPoint ? PLACE_TESTS : TESTS.keySet().asList());
-      for (Map.Entry<String, JsonNode> test : tests.properties()) {
-        checkArgument(
-            !test.getValue().isNull(),
-            "%s is compared with null, which CQL cannot do",
-            column.getKey());
-        terms.add(
-            isPoint
-                ? CommandInput.place(
-                    paths.get(0),
-                    paths.get(1),
-                    test.getKey(),
-                    oneOrMany(test.getValue()).map(JsonNode::asText).toList())
-                : requireNonNull(TESTS.get(test.getKey()))
-                    .apply(where(column.getKey()), test.getValue()));
+    for (Map.Entry<String, JsonNode> test : tests.properties()) {
+      JsonNode value = test.getValue();
+      checkArgument(!value.isNull(), "%s is compared with null, which CQL cannot do", subject);
+      if (test.getKey().equals("not")) {
+        terms.add(Condition.not(test(subject, value)));
+      } else if (isPoint) {
+        List<String> numbers = oneOrMany(value).map(JsonNode::asText).toList();
+        terms.add(CommandInput.place(paths.get(0), paths.get(1), test.getKey(), numbers));
+      } else {
+        terms.add(requireNonNull(TESTS.get(test.getKey())).apply(where(subject), value));
       }
     }
-    return new Condition.Group(true, terms);
+    return terms.stream().reduce(Condition::and).orElseGet(Condition::all);
   }
 
   private static Stream<JsonNode> oneOrMany(JsonNode json) {

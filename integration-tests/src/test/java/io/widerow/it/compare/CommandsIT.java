@@ -117,7 +117,9 @@ class CommandsIT {
             {"queries": [
               {"name": "box", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}},
               {"name": "count", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}, "count": true},
-              {"name": "nearest", "where": {"lat,lon": {"nearestTo": [0, 0]}, "name": {"isNot": "shop 1"}}, "limit": 3}]}
+              {"name": "totals", "where": {"lat,lon": {"withinBox": [0, 0, 0.01, 0.02]}}, "totals": "lon"},
+              {"name": "totals of a circle", "where": {"lat,lon": {"within": [0, 0, 2000]}}, "totals": "id"},
+              {"name": "nearest", "where": {"lat,lon": {"nearestTo": [0, 0]}, "name": {"isNot": "shop 1", "not": {"endsWith": "5"}}}, "limit": 3}]}
             """);
 
     JsonNode queries =
@@ -137,7 +139,7 @@ class CommandsIT {
         .containsOnly("TIMED");
     assertThat(queries)
         .extracting(query -> query.at("/results/1/status").asText())
-        .containsExactly("UNSUPPORTED", "TIMED", "TIMED", "TIMED", "UNSUPPORTED");
+        .containsExactly("UNSUPPORTED", "TIMED", "TIMED", "TIMED", "TIMED", "TIMED", "UNSUPPORTED");
     assertThat(
             succeed(
                     "find "
