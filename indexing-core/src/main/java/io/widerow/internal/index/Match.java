@@ -135,6 +135,15 @@ public final class Match implements Filter {
     return search == null || search.isDecidedByKeys();
   }
 
+  /** Whether it searches a text that has the needle exactly once. */
+  public boolean findsOneSubstring(Cells cells) {
+    if (search == null) {
+      return false;
+    }
+    String text = field.foldedTextIn(cells);
+    return text != null && search.occursOnceIn(text);
+  }
+
   public boolean hasAreas() {
     return !areas.isEmpty();
   }
@@ -161,7 +170,7 @@ public final class Match implements Filter {
   /** The gaps between the spans, among the values that are not null. */
   private Match otherValues() {
     List<Span> gaps = new ArrayList<>();
-    Cut low = Cut.after(field.head().concat(KeyEncoding.nullKey()));
+    Cut low = afterNull();
     for (Span span : spans) {
       if (!span.isEmpty()) {
         gaps.add(Span.between(low, span.low()));
@@ -193,6 +202,17 @@ public final class Match implements Filter {
 
   public boolean isOnePoint() {
     return spans.size() == 1 && isPoints();
+  }
+
+  /** Whether it takes the values on both sides of those that it leaves out, as a negation does. */
+  public boolean isOpenAtBothEnds() {
+    return spans.size() > 1
+        && spans.get(0).low().equals(afterNull())
+        && spans.get(spans.size() - 1).high().equals(Cut.after(field.head()));
+  }
+
+  private Cut afterNull() {
+    return Cut.after(field.head().concat(KeyEncoding.nullKey()));
   }
 
   public boolean acceptsNull() {

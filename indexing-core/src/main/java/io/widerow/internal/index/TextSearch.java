@@ -46,6 +46,11 @@ record TextSearch(String needle, boolean atEnd) {
     return atEnd ? text.endsWith(needle) : text.contains(needle);
   }
 
+  boolean occursOnceIn(String text) {
+    int first = text.indexOf(needle);
+    return first >= 0 && first == text.lastIndexOf(needle);
+  }
+
   /** Whether every text with a key in {@link #span} matches. */
   boolean isDecidedByKeys() {
     return length() < KEY_CHARACTERS || (length() == KEY_CHARACTERS && !atEnd);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
+import io.widerow.internal.entity.Cells;
 import io.widerow.internal.index.BoundIndex;
 import io.widerow.internal.index.Field;
 import io.widerow.internal.index.Filter;
@@ -244,6 +245,18 @@ record AccessPath(
             .orElse(wanted);
   }
 
+  /** The field by which a condition pins {@code wanted} to one value, which may fold its text. */
+  Field pinning(Field wanted) {
+    Filter condition = index.condition();
+    List<Filter> implied = condition == null ? List.of() : condition.terms();
+    for (Filter term : Iterables.<Filter>concat(fixed, residual, implied)) {
+      if (term instanceof Match match && match.isOnePoint() && match.field().readsSameAs(wanted)) {
+        return match.field();
+      }
+    }
+    return wanted;
+  }
+
   boolean isFullyFixed() {
     return fixed.size() == index.fields().size();
   }
@@ -265,19 +278,56 @@ record AccessPath(
   int selectivity() {
     return ((index.definition().isUnique() || index.isTable()) && isFullyFixed() ? 100 : 0)
         + 4 * fixed.size()
-        + (range == null ? 0 : 2)
+        + (range == null ? 0 : isNegation() ? 1 : 2)
         + (index.condition() == null ? 0 : 1);
+  }
+
+  /** A long list of exceptions is scanned as one range, and is then among the filters. */
+  private boolean isNegation() {
+    Field ranged = requireNonNull(range).field();
+    return range.isOpenAtBothEnds()
+        || Iterables.any(
+            residual,
+            term ->
+                term instanceof Match match
+                    && match.isOpenAtBothEnds()
+                    && match.field().equals(ranged));
+  }
+
+  /** Whether it reads a row for each character of a text that the query does not search. */
+  boolean readsEverySubstring() {
+    for (int part = fixed.size(); part < index.fields().size(); part++) {
+      if (matchOn(part) == null
+          && index.fields().get(part).part().selector() == KeyPart.Selector.SUBSTRINGS) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the scan can meet one entity under several keys. */
   boolean mayRepeat() {
     for (int part = 0; part < index.fields().size(); part++) {
-      if (index.fields().get(part).isMultiValued()
-          && !(part < fixed.size() && fixed.get(part).isOnePoint())) {
+      if (mayRepeatBy(part)) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean mayRepeatBy(int part) {
+    return index.fields().get(part).isMultiValued()
+        && !(part < fixed.size() && fixed.get(part).isOnePoint());
+  }
+
+  /** A test that spares making all the keys of an entity which the scan has met. May miss some. */
+  boolean meetsOnce(Cells cells) {
+    for (int part = 0; part < index.fields().size(); part++) {
+      if (part != fixed.size() && mayRepeatBy(part)) {
+        return false;
+      }
+    }
+    return range != null && range.findsOneSubstring(cells);
   }
 
   /** Whether the keys of both can be compared from the start of their order on. */

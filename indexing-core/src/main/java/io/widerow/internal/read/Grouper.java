@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Grouper {
   private final Selection selection;
   private final List<Field> order;
+  private final List<Field> keyFields;
   private @Nullable Bytes position;
   private @Nullable OpenGroup open;
 
@@ -29,6 +30,7 @@ final class Grouper {
   Grouper(Selection selection, Plan plan) {
     this.selection = selection;
     order = plan.order();
+    keyFields = selection.groupedBy().stream().map(plan::comparing).toList();
   }
 
   /** The groups that end within {@code rows}, or with them if they are the last. */
@@ -61,7 +63,7 @@ final class Grouper {
     if (open != null) {
       Cells cells = open.first.cells();
       List<@Nullable Object> key = new ArrayList<>();
-      selection.groupedBy().forEach(field -> key.add(valueOf(field, cells)));
+      keyFields.forEach(field -> key.add(valueOf(field, cells)));
       Group group = new Group(key, open.totaller.totals());
       groups.add(
           new Verdict(requireNonNull(position), new Result(cells, open.first.bytes(), group)));
@@ -70,8 +72,7 @@ final class Grouper {
   }
 
   /** The members of a group may spell its text in several ways, but they fold it alike. */
-  private @Nullable Object valueOf(Field field, Cells cells) {
-    Field held = order.stream().filter(field::readsSameAs).findFirst().orElse(field);
-    return held.isFolded() ? held.foldedTextIn(cells) : held.valueIn(cells);
+  private static @Nullable Object valueOf(Field field, Cells cells) {
+    return field.isFolded() ? field.foldedTextIn(cells) : field.valueIn(cells);
   }
 }

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class IndexIntersection implements Rows {
   // About this many index rows can be read for the cost of one entity.
   private static final int ROWS_PER_ENTITY = 8;
+  private static final int MUCH_RARER = 2;
   private static final int MIN_BATCH = 64;
   private static final int FIRST_PAUSE_IF_COVERED = 2 * MIN_BATCH;
 
@@ -180,9 +181,7 @@ final class IndexIntersection implements Rows {
         Collections.min(
             inHand,
             Comparator.comparingLong(
-                list ->
-                    list.rows.stream().takeWhile(isReached).count()
-                        * (isCovered(list) ? 1 : ROWS_PER_ENTITY)));
+                list -> list.rows.stream().takeWhile(isReached).count() * costOfRow(list)));
     leader.gain = Math.max(leader.gain, 1);
     leader.pause = 0;
     List<List<Hit>> given = new ArrayList<>();
@@ -201,6 +200,14 @@ final class IndexIntersection implements Rows {
       give(horizon.ruledOut(), given);
     }
     return given;
+  }
+
+  /** A covered leader's batch is wasted if another list takes over, so that must be much rarer. */
+  private int costOfRow(IndexList list) {
+    if (!isCovered(list)) {
+      return ROWS_PER_ENTITY;
+    }
+    return list != leader && isCovered(leader) ? MUCH_RARER : 1;
   }
 
   private boolean isInAll(List<IndexList> inHand, Bytes entity) {

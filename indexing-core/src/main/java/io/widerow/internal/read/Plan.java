@@ -111,6 +111,14 @@ public final class Plan {
     return order.stream().map(branches.get(0)::sortingBy).toList();
   }
 
+  /** How the results of a group compare {@code grouped}: by the order, or else by a condition. */
+  Field comparing(Field grouped) {
+    return order().stream()
+        .filter(grouped::readsSameAs)
+        .findFirst()
+        .orElseGet(() -> branches.get(0).pinning(grouped));
+  }
+
   /** How many rows to read at once for each result, where too many cost no reads of entities. */
   int rowsPerResult() {
     return branches.get(0).searchesArea() && nearest() == null && indexOnly[0] ? ROWS_PER_PLACE : 1;
@@ -186,10 +194,11 @@ public final class Plan {
   /** Whether to emit an entity here, given that it does hold the key of this source's row. */
   boolean emits(Source source, Bytes position, Cells cells) {
     AccessPath branch = pathOf(source);
+    if (!mayRepeat || (branches.size() == 1 && branch.meetsOnce(cells))) {
+      return passes(branch, cells);
+    }
     // By entity, all of its rows have the one position.
-    return !mayRepeat
-        ? passes(branch, cells)
-        : (mergesByEntityKey && passes(branch, cells)) || position.equals(firstPosition(cells));
+    return (mergesByEntityKey && passes(branch, cells)) || position.equals(firstPosition(cells));
   }
 
   private static boolean passes(AccessPath branch, Cells cells) {

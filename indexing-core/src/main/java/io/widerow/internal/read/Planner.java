@@ -196,7 +196,8 @@ public final class Planner {
 
   private int rank(AccessPath access) {
     BoundIndex index = access.index();
-    return 4 * access.selectivity()
+    return 8 * access.selectivity()
+        + (access.readsEverySubstring() ? 0 : 4)
         + (index.isCovering() && index.covered().containsAll(wanted) ? 2 : 0)
         + (access.readsOnePartition() ? 1 : 0);
   }

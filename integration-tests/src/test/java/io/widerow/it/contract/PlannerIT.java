@@ -1,5 +1,7 @@
 package io.widerow.it.contract;
 
+import java.util.stream.IntStream;
+import static io.widerow.index.KeyPart.substrings;
 import static io.widerow.index.KeyPart.asc;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.text;
@@ -142,6 +144,35 @@ class PlannerIT {
     assertThat(explain(Query.of(where("age").atLeast(1).and(where("city").is("Oslo"))), byAge))
         .hasToString(
             "by_age: up to 16 index reads, up to 1 entity read for each row; filters on city");
+  }
+
+  @Test
+  void aNegationIsScannedOnlyIfNothingNarrowerServes() {
+    Index byAge = Index.named("by_age").on("age").build();
+    Index byName = Index.named("by_name").on(substrings("name")).build();
+    Condition search = where("name").containsText("an");
+    List<Integer> many = IntStream.range(0, 100).mapToObj(i -> 2 * i).toList();
+
+    for (Condition negation : List.of(where("age").isNot(30), where("age").notIn(many))) {
+      assertThat(explain(Query.of(negation.and(search)), byAge, byName).indexes())
+          .containsExactly("by_name");
+      assertThat(explain(Query.of(negation), byAge, byName).indexes()).containsExactly("by_age");
+    }
+    Condition bounded = where("age").isNot(30).and(where("age").between(20, 40));
+    assertThat(explain(Query.of(bounded.and(search)), byAge, byName).indexes())
+        .containsExactly("by_age");
+  }
+
+  @Test
+  void anIndexOfSubstringsLosesATieUnlessTheyAreSearched() {
+    Index byName = Index.named("by_name").partitionBy("city").on(substrings("name")).build();
+    Index byAge = Index.named("by_age").partitionBy("city").on("age").build();
+    Condition oslo = where("city").is("Oslo");
+
+    assertThat(explain(Query.of(oslo), byName, byAge).indexes()).containsExactly("by_age");
+    assertThat(
+            explain(Query.of(oslo.and(where("name").containsText("a"))), byAge, byName).indexes())
+        .containsExactly("by_name");
   }
 
   @Test

@@ -15,7 +15,6 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.error.NoIndexException;
 import io.widerow.index.Index;
 import io.widerow.index.Layout;
-import io.widerow.internal.cql.HelperTable;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
 import io.widerow.query.Group;
@@ -66,7 +65,7 @@ class TotalsIT {
       assertThat(requests).hasValue(1);
 
       // These are the two forms of row that a writer leaves if it dies before it writes its entity.
-      String index = HelperTable.index("counted", "by_shop", 1).name();
+      String index = "counted_idx_by_shop";
       Row row =
           keyspace.session().execute("SELECT partition, key FROM " + index + " LIMIT 1").one();
       for (String confirmed : List.of("0x", "null")) {
@@ -113,7 +112,8 @@ class TotalsIT {
       assertThat(all.limit(0).totals("price").average()).isNull();
       assertThat(all.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
           .containsExactly("[oslo]3", "[rome]2");
-      assertThat(oslo.groupBy("shop").counts().map(Group::count).list()).containsExactly(3L);
+      assertThat(oslo.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
+          .containsExactly("[oslo]3");
       assertThatThrownBy(() -> all.groupBy("price").counts().list())
           .isInstanceOf(NoIndexException.class);
       assertThatThrownBy(() -> all.limit(3).groupBy("shop"))
