@@ -162,8 +162,8 @@ public final class IndexedCollections implements AutoCloseable {
   }
 
   /**
-   * Sets one top-level property, and creates the item if there is none. Only that property's index
-   * rows are written.
+   * Sets one top-level property, and creates the item if there is none. Without covering, only that
+   * property's index rows are written.
    *
    * @param id the item's id
    * @param property the property's name

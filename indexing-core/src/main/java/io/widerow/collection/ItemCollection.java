@@ -112,7 +112,7 @@ public final class ItemCollection {
   }
 
   /**
-   * Starts a search of the members, which reads index rows and then the items that they name. An
+   * Starts a search of the members, which reads index rows and, without covering, their items. An
    * array matches if any of its elements does. Values sort as null, false, true, numbers, text,
    * bytes.
    *

@@ -11,9 +11,9 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** The entity of the tests of searches and totals, with its data. */
-public record Place(long id, String country, String name, Long population, Double lat, Double lon) {
+public record Place(long id, String country, String region, String kind, String name, Long population, Double lat, Double lon) {
   static final String COLUMNS =
-      "id bigint, country text, name text, population bigint, lat double, lon double";
+      "id bigint, country text, region text, kind text, name text, population bigint, lat double, lon double";
 
   private static final List<String> PIECES =
       List.of("an", "AN", "a", "São ", "sao ", "ç", "😀", "ville", "\0", "new-haven-on-", "%");
@@ -27,6 +27,8 @@ public record Place(long id, String country, String name, Long population, Doubl
           new Place(
               id,
               Criterion.pick(List.of("BR", "FJ", "NO"), random),
+              "r" + id / 40 % 3,
+              "k" + Integer.numberOfTrailingZeros(random.nextInt()),
               random.nextInt(20) == 0
                   ? null
                   : Stream.generate(() -> Criterion.pick(PIECES, random))
@@ -59,6 +61,8 @@ public record Place(long id, String country, String name, Long population, Doubl
                   new Place(
                       city.id(),
                       city.country(),
+ city.admin(),
+ city.kind(),
                       city.name(),
                       city.population(),
                       city.location().lat(),

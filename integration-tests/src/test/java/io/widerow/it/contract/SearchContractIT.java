@@ -1,5 +1,10 @@
 package io.widerow.it.contract;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.widerow.collection.ItemCollection;
+import io.widerow.collection.Item;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.it.support.Published;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.point;
 import static io.widerow.index.KeyPart.substrings;
@@ -53,7 +58,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Searches of text and places, and totals, against a plain scan. The data is random, or else the
+ * Each kind of search, and each way to read it, against a plain scan. The data is random, or else the
  * file that {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes every
  * Nth place.
  */
@@ -62,7 +67,7 @@ class SearchContractIT {
 
   private static final KeyPart POINT = point("lat", "lon");
   private static final int QUERIES = Integer.getInteger("widerow.queries", 9);
-  // Reading a large answer in every way would only repeat what the small ones show.
+  // Paging through a large answer would only repeat what the small ones show.
   private static final int MAX_PAGED = 3000;
 
   private static List<Place> places;
@@ -81,7 +86,7 @@ class SearchContractIT {
             : Place.read(Path.of(file)).stream().filter(place -> place.id() % every == 0).toList();
     keyspace.ddl("CREATE TABLE places (" + Place.COLUMNS + ", PRIMARY KEY (id))");
     table =
-        Widerow.on(keyspace.session(), Options.builder().scanBudget(50).build())
+        widerow()
             .table(keyspace.name(), "places", Place.class)
             .indexes(
                 Index.named("by_text").on(substrings("name")).dynamic().build(),
@@ -114,6 +119,8 @@ class SearchContractIT {
                   return new Place(
                       places.get(i).id(),
                       other.country(),
+ other.region(),
+ other.kind(),
                       other.name(),
                       1L,
                       other.lat(),
@@ -121,6 +128,10 @@ class SearchContractIT {
                 }));
     table.saveAll(places);
     table.flush();
+  }
+
+  private static Widerow widerow() {
+    return Widerow.on(keyspace.session(), Options.builder().scanBudget(50).build());
   }
 
   @AfterAll
@@ -159,6 +170,8 @@ class SearchContractIT {
           table.find(inCountryOf(some).and(not(search.apply(where("name"))))),
           sharesCountry(some).and(place -> place.name() != null).and(exactly.negate()));
     }
+    Place some = some(place -> true);
+    check(table.find(inCountryOf(some)).using("by_folded_text"), sharesCountry(some));
   }
 
   private static String folded(String text) {
@@ -274,6 +287,89 @@ class SearchContractIT {
   }
 
   @Test
+  void anAndOfTwoIndexesAndAPartitionOfTheTableHoldWhatAScanFinds() {
+    keyspace.ddl("CREATE TABLE countries (" + Place.COLUMNS + ", PRIMARY KEY (country, id))");
+    try (IndexedTable<Place> countries =
+        widerow()
+            .table(keyspace.name(), "countries", Place.class)
+            .indexes(
+                Index.named("by_region").partitionBy("region").coveringKeys().dynamic().build(),
+                Index.named("by_kind").partitionBy("kind").covering("region").dynamic().build(),
+                Index.named("by_size").partitionBy("population").coveringAll().dynamic().build(),
+                Index.named("by_lat").partitionBy("lat").coveringAll().dynamic().build())
+            .open()) {
+      countries.saveAll(places);
+      countries.flush();
+      for (int i = 0; i < QUERIES; i++) {
+        Place some =
+            some(place -> Stream.of(place.region(), place.kind(), place.population(), place.lat()).allMatch(Objects::nonNull));
+        Condition kind = where("kind").is(some.kind());
+        Predicate<Place> sharesKind = place -> some.kind().equals(place.kind());
+        Find<Place> uncovered = countries.find(where("region").is(some.region()).and(kind));
+        Find<Place> covered =
+            countries.find(
+                where("population").is(some.population()).and(where("lat").is(some.lat())));
+        Find<Place> partition = countries.find(inCountryOf(some).and(not(kind)));
+
+        assertThat(uncovered.explain().indexes()).hasSize(2);
+        assertThat(covered.explain().indexes()).hasSize(2);
+        assertThat(partition.explain().indexes()).containsExactly("primary_key");
+        check(uncovered, sharesKind.and(place -> some.region().equals(place.region())));
+        check(
+            covered,
+            place -> some.population().equals(place.population()) && some.lat().equals(place.lat()));
+        check(
+            partition, sharesCountry(some).and(place -> place.kind() != null).and(sharesKind.negate()));
+      }
+    }
+  }
+
+  @Test
+  void aCoveringCollectionHoldsWhatAScanFinds() {
+    // Few enough to write quickly, since each property has a copy of its item.
+    int every = places.size() > MAX_PAGED ? 20 : 3;
+    List<Place> members =
+        IntStream.range(0, places.size() / every)
+            .mapToObj(i -> places.get(i * every))
+            .filter(place -> place.population() != null && place.kind() != null)
+            .toList();
+    try (IndexedCollections items = widerow().coveringCollections(keyspace.name(), "items", 1)) {
+      ItemCollection world = items.collection("world", "places");
+      for (List<Place> some : Lists.partition(members, 100)) {
+        some.stream()
+            .map(place -> world.putAsync("" + place.id(), itemOf(place).document()))
+            .toList()
+            .forEach(write -> write.toCompletableFuture().join());
+      }
+      items.flush();
+      for (int i = 0; i < QUERIES; i++) {
+        Place some = Criterion.pick(members, random);
+        Find<Item> find =
+            world.find(
+                where("population").atLeast(some.population()).and(not(where("kind").is(some.kind()))));
+        List<Place> expected =
+            members.stream()
+                .filter(place -> place.population() >= some.population())
+                .filter(place -> !place.kind().equals(some.kind()))
+                .sorted(Comparator.comparing(Place::population).thenComparing(place -> "" + place.id()))
+                .toList();
+        matches += expected.size();
+
+        assertThat(Pages.allGoingBack(find.map(Item::toString), 1 + expected.size() / 3))
+            .isEqualTo(Lists.transform(expected, place -> itemOf(place).toString()));
+        assertThat(find.totals("population").sum())
+            .isEqualByComparingTo(totals(expected, Place::population).sum());
+      }
+    }
+  }
+
+  private static Item itemOf(Place place) {
+    return new Item(
+        "" + place.id(),
+        JsonNodeFactory.instance.objectNode().put("kind", place.kind()).put("population", place.population()));
+  }
+
+  @Test
   void totalsAreThoseOfAScan() {
     for (int i = 0; i < QUERIES; i++) {
       Place some = some(place -> place.population() != null);
@@ -353,18 +449,18 @@ class SearchContractIT {
   @CanIgnoreReturnValue
   private List<Place> check(Find<Place> find, Predicate<Place> test) {
     List<Place> expected = places.stream().filter(test).toList();
-    if (expected.size() > MAX_PAGED) {
-      assertThat(find.limit(100).list()).hasSize(100).doesNotHaveDuplicates().allMatch(test);
-      return expected;
-    }
     List<Place> found = find.list();
     matches += expected.size();
     assertThat(found.stream().sorted(Comparator.comparing(Place::id)).toList())
         .isEqualTo(expected.stream().sorted(Comparator.comparing(Place::id)).toList());
+    if (found.size() > MAX_PAGED) {
+      return found;
+    }
     int size = 1 + found.size() / random.nextInt(2, 5);
-    switch (random.nextInt(3)) {
+    switch (random.nextInt(4)) {
       case 0 -> assertThat(Pages.all(find, size)).isEqualTo(found);
       case 1 -> assertThat(Pages.allGoingBack(find, size)).isEqualTo(found);
+      case 2 -> assertThat(Published.all(find.publisher(), size)).isEqualTo(found);
       default -> assertThat(find.count()).isEqualTo(found.size());
     }
     return found;
