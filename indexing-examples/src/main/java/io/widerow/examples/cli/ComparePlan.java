@@ -56,7 +56,10 @@ final class ComparePlan {
     oneOrMany(plan.path("indexes"))
         .forEach(index -> comparison.indexes(Index.fromJson(index.toString())));
     for (JsonNode query : oneOrMany(plan.path("queries")).toList()) {
-      checkFields(query, "A query", List.of("name", "where", "orderBy", "limit", "using", "count", "totals"));
+      checkFields(
+          query,
+          "A query",
+          List.of("name", "where", "orderBy", "limit", "using", "count", "totals"));
       checkArgument(
           query.hasNonNull("name") && query.hasNonNull("where"),
           "Each query needs \"name\" and \"where\"");
@@ -76,7 +79,8 @@ final class ComparePlan {
       JsonNode totals = query.path("totals");
       checkArgument(totals.isMissingNode() || totals.isTextual(), "\"totals\" must name a column");
       checkArgument(
-          !(count.asBoolean() || totals.isTextual()) || (limit.isMissingNode() && order.length == 0),
+          !(count.asBoolean() || totals.isTextual())
+              || (limit.isMissingNode() && order.length == 0),
           "A query with \"count\" or \"totals\" has no \"limit\" or \"orderBy\"");
       List<Query> variants =
           oneOrMany(query.path("where"))

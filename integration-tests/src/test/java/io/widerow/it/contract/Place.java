@@ -11,7 +11,15 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 /** The entity of the tests of searches and totals, with its data. */
-public record Place(long id, String country, String region, String kind, String name, Long population, Double lat, Double lon) {
+public record Place(
+    long id,
+    String country,
+    String region,
+    String kind,
+    String name,
+    Long population,
+    Double lat,
+    Double lon) {
   static final String COLUMNS =
       "id bigint, country text, region text, kind text, name text, population bigint, lat double, lon double";
 
@@ -61,8 +69,8 @@ public record Place(long id, String country, String region, String kind, String 
                   new Place(
                       city.id(),
                       city.country(),
- city.admin(),
- city.kind(),
+                      city.admin(),
+                      city.kind(),
                       city.name(),
                       city.population(),
                       city.location().lat(),

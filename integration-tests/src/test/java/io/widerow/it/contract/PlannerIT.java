@@ -1,9 +1,8 @@
 package io.widerow.it.contract;
 
-import java.util.stream.IntStream;
-import static io.widerow.index.KeyPart.substrings;
 import static io.widerow.index.KeyPart.asc;
 import static io.widerow.index.KeyPart.desc;
+import static io.widerow.index.KeyPart.substrings;
 import static io.widerow.index.KeyPart.text;
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,5 @@
 package io.widerow.it.contract;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.widerow.collection.ItemCollection;
-import io.widerow.collection.Item;
-import io.widerow.collection.IndexedCollections;
-import io.widerow.it.support.Published;
 import static io.widerow.index.KeyPart.desc;
 import static io.widerow.index.KeyPart.point;
 import static io.widerow.index.KeyPart.substrings;
@@ -14,16 +9,21 @@ import static io.widerow.query.Condition.where;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
+import io.widerow.collection.IndexedCollections;
+import io.widerow.collection.Item;
+import io.widerow.collection.ItemCollection;
 import io.widerow.config.Options;
 import io.widerow.index.Index;
 import io.widerow.index.KeyPart;
 import io.widerow.index.Layout;
 import io.widerow.it.support.Pages;
+import io.widerow.it.support.Published;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Condition;
 import io.widerow.query.Find;
@@ -58,9 +58,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Each kind of search, and each way to read it, against a plain scan. The data is random, or else the
- * file that {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes every
- * Nth place.
+ * Each kind of search, and each way to read it, against a plain scan. The data is random, or else
+ * the file that {@code -Dwiderow.cities} names, of which {@code -Dwiderow.cities.every=N} takes
+ * every Nth place.
  */
 class SearchContractIT {
   @RegisterExtension static final TestKeyspace keyspace = TestKeyspace.onSharedNode();
@@ -119,8 +119,8 @@ class SearchContractIT {
                   return new Place(
                       places.get(i).id(),
                       other.country(),
- other.region(),
- other.kind(),
+                      other.region(),
+                      other.kind(),
                       other.name(),
                       1L,
                       other.lat(),
@@ -302,7 +302,10 @@ class SearchContractIT {
       countries.flush();
       for (int i = 0; i < QUERIES; i++) {
         Place some =
-            some(place -> Stream.of(place.region(), place.kind(), place.population(), place.lat()).allMatch(Objects::nonNull));
+            some(
+                place ->
+                    Stream.of(place.region(), place.kind(), place.population(), place.lat())
+                        .allMatch(Objects::nonNull));
         Condition kind = where("kind").is(some.kind());
         Predicate<Place> sharesKind = place -> some.kind().equals(place.kind());
         Find<Place> uncovered = countries.find(where("region").is(some.region()).and(kind));
@@ -317,9 +320,11 @@ class SearchContractIT {
         check(uncovered, sharesKind.and(place -> some.region().equals(place.region())));
         check(
             covered,
-            place -> some.population().equals(place.population()) && some.lat().equals(place.lat()));
+            place ->
+                some.population().equals(place.population()) && some.lat().equals(place.lat()));
         check(
-            partition, sharesCountry(some).and(place -> place.kind() != null).and(sharesKind.negate()));
+            partition,
+            sharesCountry(some).and(place -> place.kind() != null).and(sharesKind.negate()));
       }
     }
   }
@@ -346,12 +351,15 @@ class SearchContractIT {
         Place some = Criterion.pick(members, random);
         Find<Item> find =
             world.find(
-                where("population").atLeast(some.population()).and(not(where("kind").is(some.kind()))));
+                where("population")
+                    .atLeast(some.population())
+                    .and(not(where("kind").is(some.kind()))));
         List<Place> expected =
             members.stream()
                 .filter(place -> place.population() >= some.population())
                 .filter(place -> !place.kind().equals(some.kind()))
-                .sorted(Comparator.comparing(Place::population).thenComparing(place -> "" + place.id()))
+                .sorted(
+                    Comparator.comparing(Place::population).thenComparing(place -> "" + place.id()))
                 .toList();
         matches += expected.size();
 
@@ -366,7 +374,10 @@ class SearchContractIT {
   private static Item itemOf(Place place) {
     return new Item(
         "" + place.id(),
-        JsonNodeFactory.instance.objectNode().put("kind", place.kind()).put("population", place.population()));
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("kind", place.kind())
+            .put("population", place.population()));
   }
 
   @Test

@@ -17,7 +17,6 @@ import io.widerow.index.Index;
 import io.widerow.index.Layout;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
-import io.widerow.query.Group;
 import io.widerow.query.Totals;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -112,7 +111,8 @@ class TotalsIT {
       assertThat(all.limit(0).totals("price").average()).isNull();
       assertThat(all.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
           .containsExactly("[oslo]3", "[rome]2");
-      assertThat(oslo.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
+      assertThat(
+              oslo.groupBy("shop").counts().map(group -> group.key() + "" + group.count()).list())
           .containsExactly("[oslo]3");
       assertThatThrownBy(() -> all.groupBy("price").counts().list())
           .isInstanceOf(NoIndexException.class);
