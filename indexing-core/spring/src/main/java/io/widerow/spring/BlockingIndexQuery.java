@@ -111,7 +111,9 @@ record BlockingIndexQuery(
       List<Object> page = call.read(readPage(call).rows());
       return streams ? page.stream() : page;
     }
-    return streams ? call.capped().stream().map(call::read) : call.read(call.capped().list());
+    return streams
+        ? Failures.translating(call.capped().stream()).map(call::read)
+        : call.read(call.capped().list());
   }
 
   private static PageReader readPage(Call call) {

@@ -41,6 +41,16 @@ final class DeferredMetrics implements WiderowListener, MeterBinder {
   }
 
   @Override
+  public void onRangesMoved(String table, String index, int ranges, long rowsCopied) {
+    meters.onRangesMoved(table, index, ranges, rowsCopied);
+  }
+
+  @Override
+  public void onOversizedPartition(String table, String index, long rows, long bytes) {
+    meters.onOversizedPartition(table, index, rows, bytes);
+  }
+
+  @Override
   public void onBackgroundFailure(String table, Throwable failure) {
     meters.onBackgroundFailure(table, failure);
   }

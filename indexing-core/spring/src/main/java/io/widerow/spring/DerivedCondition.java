@@ -64,6 +64,9 @@ final class DerivedCondition {
 
   /** Takes the arguments that this comparison needs. */
   Condition bind(PeekingIterator<Object> arguments, OpenTable table) {
+    if (part.getNumberOfArguments() > 0 && !arguments.hasNext()) {
+      throw new InvalidInputException("The method has no argument for " + property);
+    }
     // A key part states the folding, so only the method's name decides whether case counts.
     Where where = where(subject);
     return switch (part.getType()) {
@@ -95,20 +98,24 @@ final class DerivedCondition {
     };
   }
 
-  /** An index that folds more than the method asks for finds the candidates, which are filtered. */
+  /**
+   * An index that folds more than the method asks for can find the candidates, which are filtered.
+   * Each is offered to the planner, since one that compares as asked may not serve this query.
+   */
   private Condition equal(List<Object> any, OpenTable table) {
-    Condition asked = where(subject).in(any);
-    KeyPart wider = null;
+    Condition all = where(subject).in(any);
     for (KeyPart indexed : table.parts()) {
-      if (indexed.selector() == Selector.VALUE && indexed.path().equals(subject.path())) {
-        if (indexed.ignoresCase() == subject.ignoresCase() && !indexed.ignoresAccents()) {
-          return asked;
-        } else if (wider == null && (indexed.ignoresCase() || !subject.ignoresCase())) {
-          wider = indexed;
-        }
+      boolean foldsMore =
+          subject.ignoresCase()
+              ? indexed.ignoresCase() && indexed.ignoresAccents()
+              : indexed.ignoresCase() || indexed.ignoresAccents();
+      if (foldsMore
+          && indexed.selector() == Selector.VALUE
+          && indexed.path().equals(subject.path())) {
+        all = all.and(where(indexed).in(any));
       }
     }
-    return wider == null ? asked : where(wider).in(any).and(asked);
+    return all;
   }
 
   private KeyPart point(OpenTable table) {

@@ -26,8 +26,9 @@ import org.springframework.data.repository.query.parser.PartTree;
 
 /** The condition and the order that a repository method's name gives. */
 final class DerivedQuery {
-  private static final Set<Part.Type> EQUALITIES =
-      EnumSet.of(Part.Type.SIMPLE_PROPERTY, Part.Type.IN, Part.Type.TRUE, Part.Type.FALSE);
+  private static final Set<Part.Type> ONE_VALUE =
+      EnumSet.of(Part.Type.SIMPLE_PROPERTY, Part.Type.TRUE, Part.Type.FALSE);
+  private static final Set<Part.Type> EQUALITIES = Sets.union(ONE_VALUE, Set.of(Part.Type.IN));
   private static final Set<Part.Type> RANGES =
       EnumSet.of(
           Part.Type.LESS_THAN,
@@ -60,6 +61,9 @@ final class DerivedQuery {
       List<Condition> all = new ArrayList<>();
       branch.forEach(condition -> all.add(condition.bind(arguments, table)));
       all.stream().reduce(Condition::and).ifPresent(any::add);
+    }
+    if (arguments.hasNext()) {
+      throw new InvalidInputException("The method has an argument that its name has no use for");
     }
     return new Query(any.stream().reduce(Condition::or).orElseGet(Condition::all), order, false);
   }
@@ -97,8 +101,7 @@ final class DerivedQuery {
       return order.isEmpty();
     }
     // Cassandra cannot page through several partitions in order.
-    Set<Part.Type> fixing =
-        order.isEmpty() ? EQUALITIES : Sets.difference(EQUALITIES, Set.of(Part.Type.IN));
+    Set<Part.Type> fixing = order.isEmpty() ? EQUALITIES : ONE_VALUE;
     for (String column : names(table.getPartitionKey())) {
       if (!remove(left, column, fixing)) {
         return false;
@@ -106,11 +109,16 @@ final class DerivedQuery {
     }
     List<String> clustering = names(table.getClusteringColumns().keySet());
     int fixed = 0;
-    while (fixed < clustering.size() && remove(left, clustering.get(fixed), EQUALITIES)) {
+    while (fixed < clustering.size() && remove(left, clustering.get(fixed), ONE_VALUE)) {
       fixed++;
     }
-    if (fixed < clustering.size()) {
-      remove(left, clustering.get(fixed), RANGES);
+    // An order may leave out only those columns. Lists of values and one range may follow them.
+    int listed = fixed;
+    while (listed < clustering.size() && remove(left, clustering.get(listed), EQUALITIES)) {
+      listed++;
+    }
+    if (listed < clustering.size()) {
+      remove(left, clustering.get(listed), RANGES);
     }
     List<ClusteringOrder> stored = List.copyOf(table.getClusteringColumns().values());
     Set<Boolean> reversals = new HashSet<>();
@@ -124,6 +132,21 @@ final class DerivedQuery {
       next = position + 1;
     }
     return left.isEmpty() && reversals.size() < 2;
+  }
+
+  /**
+   * Whether a native index, and none of ours, decides what a condition matches. Tested as an exact
+   * filter, it would lose matches that the method had before its entity declared an index.
+   */
+  boolean reliesOnAnAnalyzer(OpenTable table) {
+    Set<String> analyzed = table.analyzedColumns();
+    return !analyzed.isEmpty()
+        && branches.stream()
+            .flatMap(List::stream)
+            .map(DerivedCondition::subject)
+            .filter(subject -> analyzed.contains(subject.path()) && !subject.ignoresCase())
+            .anyMatch(
+                subject -> table.parts().stream().noneMatch(p -> p.path().equals(subject.path())));
   }
 
   private static boolean remove(List<DerivedCondition> from, String column, Set<Part.Type> types) {

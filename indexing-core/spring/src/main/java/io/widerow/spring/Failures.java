@@ -2,6 +2,8 @@ package io.widerow.spring;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.google.common.base.Throwables;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Streams;
 import io.widerow.error.IndexNotReadyException;
 import io.widerow.error.InvalidCursorException;
 import io.widerow.error.InvalidInputException;
@@ -9,6 +11,8 @@ import io.widerow.error.NoIndexException;
 import io.widerow.error.TooBusyException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.error.WiderowException;
+import java.util.Iterator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
@@ -41,6 +45,22 @@ final class Failures {
       }
     }
     return new CassandraUncategorizedException(message, failure);
+  }
+
+  /** A lazy stream fails after its repository method has returned, where no proxy sees it. */
+  static <T> Stream<T> translating(Stream<T> stream) {
+    Iterator<T> results = stream.iterator();
+    return Streams.stream(
+        new AbstractIterator<T>() {
+          @Override
+          protected @Nullable T computeNext() {
+            try {
+              return results.hasNext() ? results.next() : endOfData();
+            } catch (WiderowException e) {
+              throw translate(e);
+            }
+          }
+        });
   }
 
   /** Whether no index can take the query, so that Spring Data should try it. */

@@ -49,20 +49,10 @@ record IndexLookup(
 
   private @Nullable RepositoryQuery resolveIndexed(
       Method method, RepositoryMetadata metadata, ProjectionFactory factory, NamedQueries named) {
-    CassandraQueryMethod unverified =
-        new CassandraQueryMethod(method, metadata, factory, converter.getMappingContext()) {
-          /** Spring Data's check refuses a Page. */
-          @Override
-          public void verify(Method declared, RepositoryMetadata repository) {}
-        };
-    if (named.hasQuery(unverified.getNamedQueryName())) {
+    CassandraQueryMethod described = describe(method, metadata, factory);
+    if (named.hasQuery(described.getNamedQueryName())) {
       return null;
     }
-    CassandraQueryMethod described =
-        ReactiveWrappers.supports(method.getReturnType()) && !unverified.isPageQuery()
-            ? new ReactiveCassandraQueryMethod(
-                method, metadata, factory, converter.getMappingContext())
-            : unverified;
     IndexedMethod indexed = IndexedMethod.of(method, described, converter, events);
     if (indexed == null) {
       return null;
@@ -72,5 +62,21 @@ record IndexLookup(
         IndexedMethod.needsAnIndex(method, described)
             ? null
             : springs.resolveQuery(method, metadata, factory, named));
+  }
+
+  /** As Spring Data describes it, but without the check that refuses a Page. */
+  private CassandraQueryMethod describe(
+      Method method, RepositoryMetadata metadata, ProjectionFactory factory) {
+    if (ReactiveWrappers.supports(metadata.getReturnType(method).getType())) {
+      return new ReactiveCassandraQueryMethod(
+          method, metadata, factory, converter.getMappingContext()) {
+        @Override
+        public void verify(Method declared, RepositoryMetadata repository) {}
+      };
+    }
+    return new CassandraQueryMethod(method, metadata, factory, converter.getMappingContext()) {
+      @Override
+      public void verify(Method declared, RepositoryMetadata repository) {}
+    };
   }
 }

@@ -211,7 +211,8 @@ final class IndexedMethod {
     if (Stream.of(values).anyMatch(QueryOptions.class::isInstance)
         || paging.continuesCassandra()
         || isRawValue(returned.getReturnedType())
-        || (mayDecline && query.followsPrimaryKey(table.metadata(), order))) {
+        || (mayDecline && query.followsPrimaryKey(table.metadata(), order))
+        || (mayDecline && query.reliesOnAnAnalyzer(table))) {
       return null;
     }
     ResultReader reader =

@@ -25,7 +25,6 @@ final class Places {
         indexed.stream()
             .filter(part -> part.selector() == Selector.POINT)
             .filter(part -> paths.stream().anyMatch(p -> (part.path() + ".").startsWith(p + ".")))
-            .distinct()
             .toList();
     if (points.size() != 1) {
       throw new NoIndexException(

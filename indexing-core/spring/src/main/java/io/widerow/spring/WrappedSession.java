@@ -34,6 +34,11 @@ final class WrappedSession {
     this.properties = properties;
     session.getKeyspace().ifPresent(keyspaces::add);
     properties.keyspaces().forEach(name -> keyspaces.add(CqlIdentifier.fromCql(name)));
+    if (keyspaces.isEmpty()) {
+      LOG.warn(
+          "Session {} has no keyspace, so its writes keep no index. Set widerow.keyspaces, or name its bean in widerow.excluded-sessions",
+          session.getName());
+    }
     CqlSession wrapped = session;
     for (CqlIdentifier keyspace : keyspaces) {
       wrapped = Widerow.on(wrapped, options).session(keyspace.asInternal());

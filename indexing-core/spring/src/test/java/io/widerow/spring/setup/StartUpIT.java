@@ -13,6 +13,7 @@ import io.widerow.spring.WiderowIndex;
 import io.widerow.testkit.CassandraExtension;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -21,6 +22,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.data.annotation.Id;
 import org.springframework.data.cassandra.config.AbstractCassandraConfiguration;
@@ -51,6 +53,8 @@ class StartUpIT {
     List<Note> findByTopic(String topic);
 
     Page<Note> findByTopic(String topic, Pageable page);
+
+    Stream<Note> streamByTopic(String topic);
   }
 
   interface ReactiveNotes extends ReactiveCassandraRepository<Note, Integer> {
@@ -153,6 +157,10 @@ class StartUpIT {
           .extracting(Note::author)
           .containsExactly(null, "bo");
 
+      Stream<Note> unread = notes.streamByTopic("tea");
+      application.getBean(CqlSession.class).execute("DROP TABLE notes");
+      assertThatExceptionOfType(DataAccessException.class).isThrownBy(unread::toList);
+
       application.getBean(CqlSession.class).close();
       assertThat(health(application).getStatus()).isEqualTo(Status.DOWN);
     }
@@ -192,6 +200,29 @@ class StartUpIT {
           .hasMessageContaining("another table");
     } finally {
       cassandra.ddl("DROP KEYSPACE " + own, "DROP KEYSPACE " + other);
+    }
+  }
+
+  @Test
+  void indexesAreReadyAfterSpringDataHasDroppedAndMadeTheSchemaAgain() {
+    String keyspace = cassandra.keyspace() + "_c";
+    cassandra.cluster().createKeyspace(cassandra.session(), keyspace);
+    try {
+      for (String action : List.of("recreate", "recreate", "recreate_drop_unused")) {
+        try (var application =
+            Applications.start(
+                cassandra,
+                List.of(Application.class),
+                "spring.cassandra.keyspace-name=" + keyspace,
+                "spring.cassandra.schema-action=" + action)) {
+          Notes notes = application.getBean(Notes.class);
+          assertThat(notes.findByTopic("tea", FIRST)).isEmpty();
+          Note saved = notes.save(new Note(1, "tea", action));
+          assertThat(notes.findByTopic("tea", FIRST)).containsExactly(saved);
+        }
+      }
+    } finally {
+      cassandra.ddl("DROP KEYSPACE " + keyspace);
     }
   }
 

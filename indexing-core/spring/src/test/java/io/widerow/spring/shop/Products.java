@@ -65,6 +65,8 @@ interface Products extends CassandraRepository<Product, Integer> {
 
   List<Product> findByName(String name);
 
+  List<Product> findByName();
+
   List<Product> findByNameIgnoreCase(String name);
 
   List<Product> findByNameStartingWithIgnoreCase(String prefix);
@@ -84,6 +86,8 @@ interface Products extends CassandraRepository<Product, Integer> {
   List<Product> findByPlaceNear(Point point, Limit limit);
 
   List<Product> findByPlaceNear(Point point, Distance most);
+
+  List<Product> findByPlaceNear(Point point, Range<Distance> ring);
 
   List<Product> findByPlaceWithin(Shape shape);
 

@@ -18,6 +18,8 @@ import reactor.core.publisher.Mono;
 interface ReactiveProducts extends ReactiveCassandraRepository<Product, Integer> {
   Flux<Product> findByCategory(Category category, Sort sort);
 
+  Flux<Product> findByCategory(Category category, Pageable page);
+
   Flux<Products.NameOnly> findTop2ByCategoryOrderByAddedDesc(Category category);
 
   Flux<Product> findByGradeNotOrNameContaining(Grade grade, String text);

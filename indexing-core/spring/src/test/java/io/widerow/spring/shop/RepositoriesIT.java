@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.Counter;
@@ -164,6 +165,15 @@ class RepositoriesIT {
     }
 
     @Test
+    void argumentsThatDoNotMatchTheNameAreRefused() {
+      Range<Distance> ring =
+          Range.closed(Distance.of(1, Metrics.KILOMETERS), Distance.of(2, Metrics.KILOMETERS));
+
+      assertRefused(() -> products.findByPlaceNear(new Point(10, 60), ring), "has no use for");
+      assertThatThrownBy(products::findByName).hasMessageContaining("parameters");
+    }
+
+    @Test
     void aNamedIndexAnswersOrTheCallIsRefused() {
       double before = rowsReadFrom("by_grade");
 
@@ -180,6 +190,59 @@ class RepositoriesIT {
       assertThat(products.byHand(3)).isEqualTo(ALL.get(3));
       assertThat(products.findById(4)).contains(ALL.get(4));
       assertRefused(() -> products.findByNote("rare"), "This one would");
+    }
+  }
+
+  @Nested
+  class BesideOtherIndexes {
+    private final Tickets tickets = application.getBean(Tickets.class);
+    private final List<Ticket> sold =
+        tickets.saveAll(
+            List.of(
+                new Ticket(1, 1, 2, "Aida", "Ana"),
+                new Ticket(1, 1, 4, "AIDA", "Bo"),
+                new Ticket(1, 2, 1, "Aida", "ana"),
+                new Ticket(1, 2, 3, "Tosca", "Cy")));
+
+    @Test
+    void anIndexThatIgnoresCaseServesAnEqualityThatTheExactOneCannot() {
+      assertThat(tickets.findByTitle("Aida")).containsExactlyInAnyOrder(sold.get(0), sold.get(2));
+      assertThat(tickets.findByDayAndTitle(1, "AIDA")).containsExactly(sold.get(1));
+    }
+
+    @Test
+    void anOrderThatCassandraRefusesIsMergedFromTheTable() {
+      assertThat(tickets.findByVenueAndDayInOrderBySeat(1, List.of(1, 2)))
+          .extracting(Ticket::seat)
+          .containsExactly(1, 2, 3, 4);
+    }
+
+    @Test
+    void theTablesOwnKeyGivesCursorsIfItIsNamed() {
+      Function<String, Window<Ticket>> at =
+          cursor -> tickets.findByVenue(1, Cursors.position(cursor), Limit.of(2));
+      Window<Ticket> second = at.apply(Cursors.next(at.apply(null)));
+
+      assertThat(second.getContent()).isEqualTo(sold.subList(2, 4));
+      assertThat(at.apply(Cursors.previous(second)).getContent()).isEqualTo(sold.subList(0, 2));
+    }
+
+    @Test
+    void aMethodKeepsTheMatchesOfANativeIndexThatIgnoresCase() {
+      assertThat(tickets.findByVenueAndHolder(1, "ANA")).isEmpty();
+
+      application
+          .getBean(CqlSession.class)
+          .execute(
+              """
+              CREATE CUSTOM INDEX ON tickets (holder) USING 'org.apache.cassandra.index.sasi.SASIIndex'
+              WITH OPTIONS = {'case_sensitive': 'false',
+                'analyzer_class': 'org.apache.cassandra.index.sasi.analyzer.NonTokenizingAnalyzer'}\
+              """);
+      // SASI indexes only what is flushed or written after it.
+      tickets.saveAll(sold);
+
+      assertThat(tickets.findByVenueAndHolder(1, "ANA")).containsExactly(sold.get(0), sold.get(2));
     }
   }
 
@@ -513,6 +576,7 @@ class RepositoriesIT {
 
       assertThat(page.getContent()).isEqualTo(second);
       assertThat(page.getTotalElements()).isEqualTo(20);
+      assertThat(all(reactive.findByCategory(KITCHEN, page(1, BY_PRICE)))).isEqualTo(second);
       assertThat(
               reactive
                   .getByCategory(KITCHEN, page(0, BY_PRICE))
