@@ -11,6 +11,7 @@ import com.typesafe.config.ConfigException;
 import io.widerow.error.WiderowException;
 import io.widerow.index.Index;
 import io.widerow.index.IndexState;
+import io.widerow.maintenance.DuplicatesException;
 import io.widerow.maintenance.Finding;
 import io.widerow.maintenance.Report;
 import java.io.File;
@@ -190,6 +191,6 @@ public final class SparkJob {
             .findFirst()
             .orElseThrow(() -> error);
     command.getErr().println("error: " + expected.getMessage());
-    return ExitCode.SOFTWARE;
+    return expected instanceof DuplicatesException ? PROBLEM_FOUND : ExitCode.SOFTWARE;
   }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -80,6 +81,25 @@ class SparkJobIT {
       assertThat(run(0, "repair", "--parts=3", "--rate=100000")).contains(" missing");
       assertQueriesEqualAScan(users, USERS + 7);
     }
+  }
+
+  @Test
+  @Tag("soak")
+  void duplicatesInAFileOfTextStopAUniqueIndexUntilTheyAreChanged() throws Exception {
+    cassandra.ddl("CREATE TABLE users (id int PRIMARY KEY, city text, born date)");
+    Path rows = directory.resolve("users.csv");
+    Path index =
+        Files.writeString(
+            directory.resolve("index.json"),
+            Index.named("by_city").on("city").unique().build().toJson());
+    Files.writeString(rows, "id,city,born\n1,Oslo,1990-02-03\n2,Oslo,\n");
+
+    assertThat(run(0, "load", rows.toString(), "--format=csv", "--option=header=true"))
+        .isEqualTo("2 entities saved");
+    run(3, "build", "--file=" + index, "--parts=2");
+    cassandra.session().execute("UPDATE users SET city = 'Recife' WHERE id = 2");
+
+    assertThat(run(0, "build", "by_city", "--parts=2")).endsWith("nothing amiss");
   }
 
   private void load(IndexedTable<User> users) throws Exception {
