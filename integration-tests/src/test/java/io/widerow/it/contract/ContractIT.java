@@ -92,6 +92,12 @@ class ContractIT {
         for (int i = 0; i < QUERIES_PER_INDEX * targets.size(); i++) {
           check(table, RandomQuery.of(fixture, targets.get(i % targets.size()), random), rows);
         }
+        // The planner may have served all of an index's queries from others.
+        for (Fixture.Target target : targets) {
+          for (int i = 0; i < 20 && !indexesUsed.contains(target.index().name()); i++) {
+            check(table, RandomQuery.of(fixture, target, random), rows);
+          }
+        }
       }
     }
     assertThat(indexesUsed).hasSameSizeAs(targets);

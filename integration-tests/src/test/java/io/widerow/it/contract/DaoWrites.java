@@ -1,9 +1,12 @@
 package io.widerow.it.contract;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.data.UdtValue;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
@@ -35,7 +38,8 @@ record DaoWrites(CqlSession session, People people) implements Writes {
                 (Integer) key.get("id"),
                 as(CqlWrites.added(edits, "tags")),
                 as(CqlWrites.removed(edits, "tags")),
-                as(CqlWrites.added(edits, "marks")),
+                // Cassandra fails with a ServerError if what is appended to a list is unset.
+                as(requireNonNullElse(CqlWrites.added(edits, "marks"), List.of())),
                 as(CqlWrites.removed(edits, "marks")),
                 as(CqlWrites.added(edits, "scores")),
                 as(CqlWrites.removed(edits, "scores"))),
