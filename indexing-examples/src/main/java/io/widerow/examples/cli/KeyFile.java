@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.google.common.base.Throwables;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,23 +43,22 @@ final class KeyFile {
     KeyFile reader = new KeyFile(piped ? "standard input" : file.toString(), columns);
     try (InputStream in = piped ? System.in : Files.newInputStream(file)) {
       return reader.read(in.readNBytes(MAX_BYTES + 1));
-    } catch (CharConversionException e) {
-      throw new CommandException(reader.name + " is not UTF-8; save it as that", e);
-    } catch (JsonProcessingException e) {
-      throw new CommandException(
-          reader.name
-              + " is not CSV"
-              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
-              + ": a quote is not closed, or is followed by more than a comma",
-          e);
     } catch (IOException e) {
-      throw new CommandException(
-          "Cannot read "
-              + reader.name
-              + ": "
-              + (e instanceof NoSuchFileException ? "there is no such file" : e.getMessage()),
-          e);
+      throw new CommandException("Cannot read " + reader.name + ": " + reasonFor(e), e);
     }
+  }
+
+  private static String reasonFor(IOException failure) {
+    if (Throwables.getRootCause(failure) instanceof CharConversionException) {
+      return "it is not UTF-8; save it as that";
+    } else if (failure instanceof JsonProcessingException csv) {
+      return "it is not CSV"
+          + (csv.getLocation() == null ? "" : " at line " + csv.getLocation().getLineNr())
+          + ": a quote is not closed, or is followed by more than a comma";
+    }
+    return failure instanceof NoSuchFileException
+        ? "there is no such file"
+        : String.valueOf(failure.getMessage());
   }
 
   private List<KeyValues> read(byte[] bytes) throws IOException {
