@@ -4,13 +4,16 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.widerow.config.Options;
 import io.widerow.error.SchemaException;
+import io.widerow.internal.async.Futures;
 import io.widerow.internal.catalog.UnindexedLease;
+import io.widerow.internal.cql.Ddl;
 import io.widerow.internal.cql.HelperTable;
 import io.widerow.internal.cql.Requests;
 import io.widerow.internal.entity.TableShape;
 import io.widerow.internal.entity.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -21,7 +24,9 @@ public final class KeyspaceOpener {
   private final Options options;
   private final LongSupplier timestamps;
   private final String keyspace;
+  private final Ddl ddl;
   private final Requests requests;
+  private CompletableFuture<Void> restoring = Futures.done();
 
   /** Blocks until the keyspace has the tables that hold the catalog and the leases. */
   public KeyspaceOpener(CqlSession session, Options options, LongSupplier timestamps, String name) {
@@ -38,9 +43,26 @@ public final class KeyspaceOpener {
             0,
             new Values(session.getContext().getCodecRegistry()));
     TableWiring wiring = new TableWiring(session, options, () -> catalog, false);
-    wiring.ddl.ensure(
-        List.of(HelperTable.CATALOG, HelperTable.STATE), HelperTable.DEFAULT_GC_GRACE_SECONDS);
+    ddl = wiring.ddl;
     requests = wiring.requests;
+    ensureCatalog();
+  }
+
+  private void ensureCatalog() {
+    ddl.ensure(
+        List.of(HelperTable.CATALOG, HelperTable.STATE), HelperTable.DEFAULT_GC_GRACE_SECONDS);
+  }
+
+  /** Creates the catalog again, for a keyspace that was dropped or emptied of its tables. */
+  public synchronized CompletableFuture<Void> restoreCatalog() {
+    if (restoring.isDone()) {
+      restoring =
+          session
+              .refreshSchemaAsync()
+              .thenRunAsync(this::ensureCatalog, Futures.THREADS)
+              .toCompletableFuture();
+    }
+    return restoring;
   }
 
   /** As for a table: the exact name, or else the unquoted one. */

@@ -80,7 +80,6 @@ public final class Values {
     }
     List<?> items = itemsOf(type, value);
     if (items == null) {
-
       return encode(type, inPlainForm(type, value));
     }
     List<@Nullable ByteBuffer> encoded = new ArrayList<>(items.size());

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,7 @@ final class IndexedExecution {
   private final StatementPlan plan;
   private final long timestamp;
   private final boolean conditional;
-  private volatile @Nullable CompletableFuture<AsyncResultSet> sent;
+  private final AtomicReference<CompletableFuture<AsyncResultSet>> sent = new AtomicReference<>();
 
   /** {@code now} is the timestamp of the writes to which the application gave none. */
   IndexedExecution(CqlSession session, Statement<?> original, StatementPlan plan, long now) {
@@ -89,10 +90,12 @@ final class IndexedExecution {
   /** As IndexedTable writes: in one mutation with its record, and in a request with others. */
   private CompletableFuture<WriteResult> writeChange(PlannedWrite write) {
     Engine engine = write.view().engine();
+    // If the write fails, the receiver is kept as long as the key is, so it must not refer to this.
+    AtomicReference<CompletableFuture<AsyncResultSet>> received = sent;
     engine
         .requests()
         .entityResults()
-        .expect(write.changes().get(0).key(), result -> sent = completedFuture(result));
+        .expect(write.changes().get(0).key(), result -> received.set(completedFuture(result)));
     return engine.write(Write.of(write.changes(), timestampOf(write)));
   }
 
@@ -173,7 +176,7 @@ final class IndexedExecution {
     if (next == groups.size()) {
       CompletableFuture<AsyncResultSet> answered =
           firstView().engine().requests().writeAsGiven(statement);
-      sent = answered;
+      sent.set(answered);
       return answered.thenApply(
           result ->
               !conditional || result.wasApplied()
@@ -202,7 +205,7 @@ final class IndexedExecution {
   }
 
   private CompletableFuture<AsyncResultSet> answer(@Nullable Throwable failure) {
-    CompletableFuture<AsyncResultSet> answered = sent;
+    CompletableFuture<AsyncResultSet> answered = sent.get();
     if (answered != null && (failure == null || answered.isCompletedExceptionally())) {
       return answered.exceptionallyCompose(own -> failedFuture(Refusals.unwrapped(own)));
     } else if (failure != null

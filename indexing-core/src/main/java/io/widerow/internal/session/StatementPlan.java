@@ -16,6 +16,7 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.internal.async.Futures;
 import io.widerow.internal.entity.Column;
 import io.widerow.internal.session.parser.ParsedBatch;
+import io.widerow.internal.session.parser.ParsedWrite;
 import io.widerow.internal.session.parser.SyntaxException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -137,12 +138,21 @@ final class StatementPlan {
   /** Whether Cassandra has accepted the text, and its one change says all that it does. */
   boolean isOneKnownChange() {
     PlannedWrite write = writes.get(0);
+    // Setting a collection to null, unlike deleting it, spares the elements of the same timestamp.
+    boolean deletes = write.parsed().kind() == ParsedWrite.Kind.DELETE;
     return !isBatch()
         && write.source().isPrepared()
         && write.changes().size() == 1
         && write.parsed().onlyBindsValues()
         && write.changes().get(0).edits().stream()
-            .noneMatch(edit -> edit.column().kind() == Column.Kind.STATIC);
+            .noneMatch(
+                edit ->
+                    edit.column().kind() == Column.Kind.STATIC
+                        || (deletes && edit.column().isMultiCell()));
+  }
+
+  boolean hasRange() {
+    return Iterables.any(writes, write -> write.range() != null);
   }
 
   boolean isBatch() {

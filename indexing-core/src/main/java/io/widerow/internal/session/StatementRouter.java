@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +29,8 @@ final class StatementRouter {
   private final CqlSession session;
   private final LongSupplier timestamps;
   private final InFlightTracker unanswered = new InFlightTracker();
+  // The writes that could not be planned during their calls, and so reach their engines late.
+  private volatile CompletableFuture<?> delayed = Futures.done();
 
   StatementRouter(CqlSession session, LongSupplier timestamps) {
     this.session = session;
@@ -46,6 +50,17 @@ final class StatementRouter {
     // Both are taken before any wait, so that writes keep the order of their calls.
     long ours = timestamps.getAsLong();
     long drivers = session.getContext().getTimestampGenerator().next();
+    CompletableFuture<?> earlier = delayed;
+    AtomicBoolean planned = new AtomicBoolean();
+    Function<StatementPlan, CompletableFuture<AsyncResultSet>> run =
+        plan -> {
+          planned.set(true);
+          // A batch may write other tables too, whose earlier writes had the driver's timestamps.
+          long now = plan.isBatch() ? Math.max(ours, drivers) : ours;
+          // A range delete lists its rows, and must find those of earlier calls.
+          return (plan.hasRange() ? earlier : Futures.done())
+              .thenCompose(done -> new IndexedExecution(session, statement, plan, now).run());
+        };
     Futures.onDone(
         viewsOf(tables),
         (views, failure) -> {
@@ -58,13 +73,24 @@ final class StatementRouter {
                   ? List.of()
                   : tables.stream().filter(table -> !views.containsKey(table)).toList();
           answer(
-              Futures.call(() -> send(statement, texts, views, ours, drivers)),
+              Futures.call(
+                  () ->
+                      views.isEmpty()
+                          ? sendAt(statement, drivers)
+                          : plan(statement, texts, views).thenCompose(run)),
               statement,
               texts,
               unindexed,
               answer);
         });
+    if (!planned.get() && !texts.stream().allMatch(StatementText::onlyDeletes)) {
+      noteDelayed(answer);
+    }
     return answer;
+  }
+
+  private synchronized void noteDelayed(CompletableFuture<?> answer) {
+    delayed = CompletableFuture.allOf(delayed, answer.handle((result, failure) -> true));
   }
 
   /** Completes when the writes so far have been answered, other than those sent straight on. */
@@ -72,26 +98,17 @@ final class StatementRouter {
     return unanswered.whenFinished();
   }
 
-  private CompletableFuture<AsyncResultSet> send(
-      Statement<?> statement,
-      List<StatementText> texts,
-      Map<WatchedTable, IndexedView> views,
-      long ours,
-      long drivers) {
-    if (views.isEmpty()) {
-      boolean timed = statement.getQueryTimestamp() != Statement.NO_DEFAULT_TIMESTAMP;
-      return session
-          .executeAsync(timed ? statement : statement.setQueryTimestamp(drivers))
-          .toCompletableFuture();
-    }
+  private CompletableFuture<AsyncResultSet> sendAt(Statement<?> statement, long timestamp) {
+    boolean timed = statement.getQueryTimestamp() != Statement.NO_DEFAULT_TIMESTAMP;
+    return session
+        .executeAsync(timed ? statement : statement.setQueryTimestamp(timestamp))
+        .toCompletableFuture();
+  }
+
+  private CompletableFuture<StatementPlan> plan(
+      Statement<?> statement, List<StatementText> texts, Map<WatchedTable, IndexedView> views) {
     return StatementPlan.of(session, statement, texts, views)
-        .exceptionallyCompose(failure -> failedFuture(Refusals.unwrapped(failure)))
-        // A batch may write other tables too, whose earlier writes had the driver's timestamps.
-        .thenCompose(
-            plan ->
-                new IndexedExecution(
-                        session, statement, plan, plan.isBatch() ? Math.max(ours, drivers) : ours)
-                    .run());
+        .exceptionallyCompose(failure -> failedFuture(Refusals.unwrapped(failure)));
   }
 
   private static boolean areUnindexed(List<WatchedTable> tables) {
@@ -149,7 +166,7 @@ final class StatementRouter {
 
   private CompletableFuture<Void> catchUp(
       Statement<?> statement, List<StatementText> texts, Map<WatchedTable, IndexedView> views) {
-    return StatementPlan.of(session, statement, texts, views)
+    return plan(statement, texts, views)
         .thenCompose(plan -> Futures.inTurn(plan.writes(), this::reindex));
   }
 

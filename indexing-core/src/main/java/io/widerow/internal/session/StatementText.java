@@ -63,6 +63,10 @@ final class StatementText {
     return tables;
   }
 
+  boolean onlyDeletes() {
+    return writes.stream().allMatch(write -> write.target.deletes());
+  }
+
   /** Null unless the text is a batch. */
   @Nullable ParsedBatch batch() {
     return writes.isEmpty() || !writes.get(0).target.isInBatch()

@@ -1,5 +1,7 @@
 package io.widerow.internal.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
@@ -11,8 +13,11 @@ import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.internal.core.cql.DefaultPreparedStatement;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.MapMaker;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import io.widerow.internal.session.parser.Target;
 import io.widerow.internal.session.parser.WriteParser;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -65,9 +70,21 @@ final class StatementTexts {
         target ->
             target.write().firstMarker() < Math.min(target.write().endMarker(), variables.size())
                 ? variables.get(target.write().firstMarker()).getKeyspace()
-                : statement instanceof DefaultPreparedStatement own
-                    ? own.getRepreparePayload().keyspace
-                    : null);
+                : keyspaceInIdOf(statement));
+  }
+
+  /** The id is the MD5 of the keyspace and the text, unless the cluster has nodes before 4.0.2. */
+  @SuppressWarnings("deprecation") // Cassandra chose the hash.
+  private @Nullable CqlIdentifier keyspaceInIdOf(PreparedStatement statement) {
+    for (CqlIdentifier keyspace : session.getMetadata().getKeyspaces().keySet()) {
+      HashCode id = Hashing.md5().hashString(keyspace.asInternal() + statement.getQuery(), UTF_8);
+      if (ByteBuffer.wrap(id.asBytes()).equals(statement.getId())) {
+        return keyspace;
+      }
+    }
+    return statement instanceof DefaultPreparedStatement own
+        ? own.getRepreparePayload().keyspace
+        : null;
   }
 
   private StatementText read(

@@ -14,6 +14,7 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.google.common.collect.Lists;
+import io.widerow.error.InvalidInputException;
 import io.widerow.internal.entity.Containers;
 import io.widerow.internal.key.Serialized;
 import io.widerow.internal.session.parser.Span;
@@ -94,6 +95,8 @@ final class TermValues {
       return needed && bound.bytes() != null ? checked(bound.bytes(), type) : bound;
     } else if (token.is("null")) {
       return Operand.NULL;
+    } else if (needed && isNow(type, token.text())) {
+      computations++;
     }
     ByteBuffer plain =
         Constants.fits(type, token.kind() == Token.Kind.STRING)
@@ -108,9 +111,17 @@ final class TermValues {
     ByteBuffer plain = Constants.serialize(type, text);
     if (plain != null || !needed) {
       return plain != null ? Operand.of(plain) : Operand.UNKNOWN;
+    } else if (isNow(type, text)) {
+      throw new InvalidInputException(
+          "its JSON has \"now\" for a time in a key; give the time itself");
     }
     // The text cannot be bound, because Cassandra parses only literals.
     return server.get(type, requireNonNull(TypeCodecs.TEXT.format(text)), List.of(), 0);
+  }
+
+  /** This is the one constant whose value changes. */
+  private static boolean isNow(DataType type, String text) {
+    return type.equals(DataTypes.TIMESTAMP) && text.equalsIgnoreCase("now");
   }
 
   /** As Cassandra takes a bound value: it sorts a set or a map, though not one inside another. */

@@ -3,6 +3,7 @@ package io.widerow.internal.session;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.widerow.error.SchemaException;
@@ -68,7 +69,8 @@ final class WatchedTable {
         .exceptionallyCompose(
             failure -> {
               // The table or its catalog was replaced, so it is opened again.
-              if (!(Futures.cause(failure) instanceof SchemaException)) {
+              if (!(Futures.cause(failure) instanceof SchemaException)
+                  && !mayLackCatalog(failure)) {
                 return failedFuture(failure);
               }
               forget(known);
@@ -80,11 +82,20 @@ final class WatchedTable {
     engines.values().removeIf(CompletableFuture::isCompletedExceptionally);
     return lease
         .take()
+        .exceptionallyCompose(
+            failure ->
+                mayLackCatalog(failure)
+                    ? opener.restoreCatalog().thenCompose(done -> lease.take())
+                    : failedFuture(failure))
         .thenCompose(
             unindexed ->
                 unindexed
                     ? completedFuture(Optional.empty())
                     : engine(0).thenCompose(this::viewOf));
+  }
+
+  private static boolean mayLackCatalog(Throwable failure) {
+    return Refusals.unwrapped(failure) instanceof InvalidQueryException;
   }
 
   private CompletableFuture<Optional<IndexedView>> viewOf(Engine engine) {

@@ -2,13 +2,16 @@ package io.widerow.it.session;
 
 import static io.widerow.query.Condition.where;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.widerow.IndexedTable;
+import io.widerow.TableBuilder;
 import io.widerow.Widerow;
 import io.widerow.config.Options;
 import io.widerow.entity.EntityRow;
@@ -16,6 +19,7 @@ import io.widerow.index.Index;
 import io.widerow.it.support.BorrowedSession;
 import io.widerow.it.support.TestKeyspace;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -92,6 +96,38 @@ class LaterIndexIT {
       arrives.complete(null);
       write.toCompletableFuture().join();
       assertThat(table.find(where("city").is("Rome")).count()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aKeyspaceMayBeDroppedAndCreatedAgain() {
+    String name = keyspace.name() + "_2";
+    keyspace.cluster().createKeyspace(keyspace.session(), name);
+    String create = "CREATE TABLE " + name + ".%s (id int PRIMARY KEY, city text)";
+    String insert = "INSERT INTO " + name + ".%s (id, city) VALUES (?, 'Rome')";
+    try (CqlSession wrapper = Widerow.on(borrowed, SHORT_LEASE).session(name)) {
+      TableBuilder<EntityRow> indexed;
+      wrapper.execute(create.formatted("indexed"));
+      indexed = Widerow.on(wrapper).table(name, "indexed", EntityRow.class);
+      indexed.indexes(BY_CITY).open().close();
+      wrapper.execute(insert.formatted("indexed"), 1);
+
+      wrapper.execute("DROP KEYSPACE " + name);
+      assertThatThrownBy(() -> wrapper.execute(insert.formatted("plain"), 2))
+          .isInstanceOf(InvalidQueryException.class);
+      keyspace.cluster().createKeyspace(keyspace.session(), name);
+      for (String table : List.of("plain", "indexed")) {
+        wrapper.execute(create.formatted(table));
+        wrapper.execute(insert.formatted(table), 3);
+      }
+
+      indexed = Widerow.on(keyspace.session(), SHORT_LEASE).table(name, "indexed", EntityRow.class);
+      try (IndexedTable<EntityRow> table = indexed.indexes(BY_CITY).buildNewIndexes().open()) {
+        wrapper.execute(insert.formatted("indexed"), 4);
+        assertThat(table.find(where("city").is("Rome")).count()).isEqualTo(2);
+      }
+    } finally {
+      keyspace.session().execute("DROP KEYSPACE IF EXISTS " + name);
     }
   }
 

@@ -2,6 +2,7 @@ package io.widerow.it.session;
 
 import static io.widerow.query.Condition.where;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -27,10 +28,13 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.error.SchemaException;
 import io.widerow.error.UniqueViolationException;
 import io.widerow.index.Index;
+import io.widerow.index.KeyPart;
 import io.widerow.it.support.BorrowedSession;
 import io.widerow.it.support.SentRequest;
 import io.widerow.it.support.TestKeyspace;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -146,6 +150,94 @@ class SessionIT {
         .allSatisfy(
             row ->
                 assertThat(app.orders.find(where("code").is(row.getUuid(1))).count()).isEqualTo(1));
+  }
+
+  @Test
+  void theTimeNowAndColumnsNamedLikeDurationsAreIndexedAsTheyAreStored() {
+    keyspace.ddl("CREATE TABLE probes (id int PRIMARY KEY, seen timestamp, p99 set<int>)");
+    try (IndexedTable<EntityRow> probes =
+        Widerow.on(app.session)
+            .table(keyspace.name(), "probes", EntityRow.class)
+            .indexes(
+                Index.named("by_seen").dynamic().on("seen").build(),
+                Index.named("by_p99").dynamic().on(KeyPart.elements("p99")).build())
+            .open()) {
+      // Cassandra reads its clock each time that it meets 'now'.
+      app.borrowed.sendThrough(
+          statement ->
+              CompletableFuture.supplyAsync(
+                      () -> statement, CompletableFuture.delayedExecutor(2, MILLISECONDS))
+                  .thenCompose(keyspace.session()::executeAsync));
+      app.run("INSERT INTO probes (id, seen) VALUES (1, 'Now')");
+      Instant stored = app.run("SELECT seen FROM probes").one().getInstant(0);
+      assertThat(probes.find(where("seen").is(stored)).count()).isEqualTo(1);
+      assertThatThrownBy(() -> app.run("INSERT INTO probes JSON ?", "{\"id\":2,\"seen\":\"now\"}"))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("\"now\"");
+
+      app.run("UPDATE probes SET p99 = p99 + {7} WHERE id = 1");
+      assertThat(probes.find(where("p99").contains(7)).count()).isEqualTo(1);
+
+      // Unlike a null that is set, a deletion also takes the elements of its own timestamp.
+      long at = System.currentTimeMillis() * 1000 + 1000;
+      app.run("UPDATE probes USING TIMESTAMP ? SET p99 = {8} WHERE id = 1", at);
+      app.session.execute(
+          app.session.prepare("DELETE p99 FROM probes USING TIMESTAMP ? WHERE id = ?").bind(at, 1));
+      assertThat(app.run("SELECT p99 FROM probes").one().isNull(0)).isTrue();
+    }
+  }
+
+  @Test
+  void aPreparedStatementWithoutMarkersKeepsTheKeyspaceThatItWasPreparedIn() {
+    try (CqlSession session =
+        Widerow.on(keyspace.sessionBuilder("").build()).session(keyspace.name())) {
+      PreparedStatement insert =
+          session.prepare(app.cql("INSERT INTO orders (shop, id, status) VALUES (#, 1, 'new')"));
+      session.execute("USE system");
+      session.execute(insert.bind());
+    }
+
+    assertThat(app.withStatus("new")).containsExactly(1);
+  }
+
+  @Test
+  void aRangeDeleteTakesTheRowsOfEarlierWritesThatWereNotAwaited() {
+    CompletableFuture<Void> computed = new CompletableFuture<>();
+    app.borrowed.sendThrough(
+        statement ->
+            statement instanceof SimpleStatement simple && simple.getQuery().contains("uuid()")
+                ? computed.thenCompose(done -> keyspace.session().executeAsync(statement))
+                : keyspace.session().executeAsync(statement));
+    CompletionStage<?> insert =
+        app.session.executeAsync(
+            app.cql("INSERT INTO orders (shop, id, code) VALUES (#, 1, uuid())"));
+    CompletionStage<?> delete =
+        app.session.executeAsync(app.cql("DELETE FROM orders WHERE shop = #"));
+    computed.complete(null);
+    insert.thenCompose(done -> delete).toCompletableFuture().join();
+
+    assertThat(app.run("SELECT id FROM orders WHERE shop = #").all()).isEmpty();
+  }
+
+  @Test
+  void aFailedWriteIsNotKeptInMemory() {
+    PreparedStatement update =
+        app.session.prepare("UPDATE orders SET email = ? WHERE shop = ? AND id = ?");
+    app.session.execute(update.bind("taken", app.shop, 1));
+    WeakReference<?> refused = refused(update.bind("taken", app.shop, 2));
+    app.session.execute(update.bind("other", app.shop, 2));
+    app.orders.flush();
+
+    for (int i = 0; i < 10 && refused.get() != null; i++) {
+      System.gc();
+    }
+    assertThat(refused.get()).isNull();
+  }
+
+  private WeakReference<?> refused(Statement<?> statement) {
+    assertThatThrownBy(() -> app.session.execute(statement))
+        .isInstanceOf(UniqueViolationException.class);
+    return new WeakReference<>(statement);
   }
 
   @Test

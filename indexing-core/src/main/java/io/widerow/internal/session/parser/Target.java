@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param name where the table is named
  * @param write the whole write. One that is not part of a batch runs to the end of the text, and
  *     its markers are not counted.
+ * @param deletes whether it is a DELETE
  */
-public record Target(@Nullable String keyspace, String table, Span name, Span write) {
+public record Target(
+    @Nullable String keyspace, String table, Span name, Span write, boolean deletes) {
   /**
    * The writes in a statement; none if it is a read or changes the schema. Only a batch is read
    * past the table's name. This has no limits and accepts any text, so that statements on tables
@@ -39,7 +41,7 @@ public record Target(@Nullable String keyspace, String table, Span name, Span wr
     if (name.is("into") || name.is("from") || name.is("table") || name.is("columnfamily")) {
       name = lexer.next();
     }
-    return List.of(of(name, lexer.next().is(".") ? lexer.next() : null, whole));
+    return List.of(of(first, name, lexer.next().is(".") ? lexer.next() : null, whole));
   }
 
   private static List<Target> inBatch(Lexer lexer) {
@@ -62,15 +64,18 @@ public record Target(@Nullable String keyspace, String table, Span name, Span wr
           afterDot = token;
         }
       }
-      targets.add(of(name == null ? last : name, afterDot, first.span().through(last.span())));
+      targets.add(
+          of(first, name == null ? last : name, afterDot, first.span().through(last.span())));
     }
     return targets;
   }
 
-  private static Target of(Token first, @Nullable Token afterDot, Span write) {
+  private static Target of(Token verb, Token first, @Nullable Token afterDot, Span write) {
+    boolean deletes = verb.is("delete");
     return afterDot == null
-        ? new Target(null, first.text(), first.span(), write)
-        : new Target(first.text(), afterDot.text(), first.span().through(afterDot.span()), write);
+        ? new Target(null, first.text(), first.span(), write, deletes)
+        : new Target(
+            first.text(), afterDot.text(), first.span().through(afterDot.span()), write, deletes);
   }
 
   private static boolean startsWrite(Token token) {

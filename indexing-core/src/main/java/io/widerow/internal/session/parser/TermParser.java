@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
 /** Parses values. As in Cassandra, a value never refers to a column. */
 final class TermParser {
   private static final Set<String> OPERATORS = Set.of("+", "-", "*", "/", "%");
+  // The last choice is an ISO 8601 duration, such as P1DT2H. A name such as p99 is none.
   private static final Pattern CONSTANT_WORD =
-      Pattern.compile("null|true|false|nan|infinity|pt?\\d[\\dymwdths]*+");
+      Pattern.compile("null|true|false|nan|infinity|p(?:t?\\d++[ymwdhs])++");
 
   private final Tokens tokens;
 
