@@ -10,6 +10,7 @@ import io.widerow.error.InvalidInputException;
 import io.widerow.examples.cli.KeyFile.KeyValues;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -72,13 +73,15 @@ final class IndexReindexCommand implements Runnable {
     List<String> names = Lists.transform(primaryKey, column -> column.getName().asInternal());
     List<KeyValues> keys = file != null ? KeyFile.read(file, names) : fromArguments(names);
     // Reading first finds a value that does not fit before anything is written.
-    long absent =
-        each(keys, key -> opened.getAsync(typed(key, primaryKey)).thenApply(Optional::isEmpty))
-            .stream()
-            .filter(missing -> missing)
-            .count();
+    List<Boolean> absent =
+        each(keys, key -> opened.getAsync(typed(key, primaryKey)).thenApply(Optional::isEmpty));
     each(keys, key -> opened.maintenance().reindexAsync(typed(key, primaryKey)));
-    return new Result(keys.size(), absent);
+    if (absent.contains(true)) {
+      System.err.println(
+          keys.get(absent.indexOf(true)).place()
+              + " is the first that is not in the table: it was deleted, or is mistyped");
+    }
+    return new Result(keys.size(), Collections.frequency(absent, true));
   }
 
   private List<KeyValues> fromArguments(List<String> names) {

@@ -67,7 +67,9 @@ class CommandLineIT {
     Path keys = Files.writeString(directory.resolve("keys.csv"), "name,id\r\nAnn, 1\r\nBo,2\r\n");
     assertThat(json(index("reindex", "--file=" + keys, "--json").run(), 0))
         .hasToString("{\"reindexed\":2,\"absent\":0}");
-    assertThat(index("reindex", "3", "5").run().stdout()).startsWith("reindexed 2 keys; 1 of them");
+    var reindexed = index("reindex", "3", "5").run();
+    assertThat(reindexed.stdout()).startsWith("reindexed 2 keys; 1 of them");
+    assertThat(reindexed.stderr()).contains("Key 2 is the first that is not in the table");
     assertThat(index("verify").run().exitCode()).isZero();
     assertThat(json(index("describe", "--json").run(), 0).at("/indexes/0/rows").asInt())
         .isEqualTo(9);
