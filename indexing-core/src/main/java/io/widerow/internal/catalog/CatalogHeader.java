@@ -78,9 +78,7 @@ record CatalogHeader(
     } catch (IOException e) {
       // Jackson's message would quote the secrets.
       throw new SchemaException(
-          "The catalog's header is damaged. Delete its row, with index_id "
-              + ID
-              + ", and open the table again; cursors then start afresh");
+          "The catalog's header is damaged, and only it says where the indexes keep their rows. Delete the table's rows from widerow_catalog, drop its index tables and add the indexes again");
     }
   }
 

@@ -111,12 +111,18 @@ public final class Lease implements IndexSet.Source {
   public CompletableFuture<IndexSet> current() {
     Object stamp = schemaStamp;
     CompletableFuture<IndexSet> known = view;
-    if (shape.isCurrent(stamp) && known.join().isValidAt(environment.nanoTime())) {
+    long now = environment.nanoTime();
+    if (shape.isCurrent(stamp) && known.join().isValidAt(now)) {
       return known;
     }
-    // A renewal that was under way may have read the schema before it changed.
+    // A renewal that was under way may have read the schema before it changed, or the catalog so
+    // long ago that its view has been waited out.
     return sharedRenewal()
-        .thenCompose(set -> shape.isCurrent(schemaStamp) ? completedFuture(set) : sharedRenewal());
+        .thenCompose(
+            set ->
+                shape.isCurrent(schemaStamp) && set.isValidAt(now)
+                    ? completedFuture(set)
+                    : sharedRenewal());
   }
 
   private synchronized CompletableFuture<IndexSet> sharedRenewal() {

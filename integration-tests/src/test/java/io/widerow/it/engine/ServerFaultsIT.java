@@ -22,12 +22,15 @@ import com.google.common.collect.Iterables;
 import io.widerow.IndexedTable;
 import io.widerow.Widerow;
 import io.widerow.collection.WideRows;
+import io.widerow.config.Options;
 import io.widerow.error.RequestFailedException;
 import io.widerow.error.WriteFailedException;
 import io.widerow.index.Index;
+import io.widerow.it.support.Eventually;
 import io.widerow.it.support.Pages;
 import io.widerow.it.support.TestKeyspace;
 import io.widerow.query.Find;
+import io.widerow.query.Page;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -199,6 +202,55 @@ class ServerFaultsIT {
 
     assertThat(attempts).hasValue(2);
     assertThat(groups.contains("admins", "ada")).isTrue();
+  }
+
+  @Test
+  void aReadOfMovedRangesIsNotCheckedAgainstARenewalThatOutlastedItsLease() {
+    IndexedTable<User> writer =
+        tables.users(
+            Options.builder().maxPartitionRows(100).lease(Duration.ofMillis(500)), User.COVERING);
+    List<User> saved = User.many(600, "Oslo").toList();
+    writer.saveAll(saved);
+    writer.flush();
+    Options seldom = Options.builder().lease(Duration.ofHours(1)).build();
+    try (IndexedTable<User> reader =
+        Widerow.on(session, seldom)
+            .table(keyspace.name(), tables.name(), User.class)
+            .openReadOnly()) {
+      Find<User> find = reader.find(where("city").is("Oslo"));
+      CompletableFuture<Statement<?>> read = new CompletableFuture<>();
+      CompletableFuture<AsyncResultSet> rows = new CompletableFuture<>();
+      CompletableFuture<AsyncResultSet> oldCatalog = new CompletableFuture<>();
+      CompletableFuture<Void> catalogArrives = new CompletableFuture<>();
+      session.answerWith(
+          statement -> {
+            if (cql(statement).contains("SELECT key, version") && read.complete(statement)) {
+              return rows;
+            }
+            CompletionStage<AsyncResultSet> answer = session.forward(statement);
+            return read.isDone() && cql(statement).contains("widerow_catalog")
+                ? answer.thenCompose(
+                    result -> {
+                      oldCatalog.complete(result);
+                      return catalogArrives.thenApply(done -> result);
+                    })
+                : answer;
+          });
+      CompletionStage<Page<User>> found = find.pageAsync(600, null);
+      read.join();
+      Eventually.holds(
+          "another query to renew the view",
+          () -> {
+            var unused = find.pageAsync(1, null);
+            return oldCatalog.isDone();
+          });
+
+      assertThat(writer.maintenance().rebalance()).isPositive();
+      rows.complete(session.forward(read.join()).toCompletableFuture().join());
+      catalogArrives.complete(null);
+
+      assertThat(found.toCompletableFuture().join().items()).isEqualTo(saved);
+    }
   }
 
   private static Node node() {
