@@ -181,7 +181,10 @@ class CommandsIT {
             "write-sustained",
             "write-covering",
             "write-covering-answer",
-            "load");
+            "load",
+            "session/covering",
+            "session/blind",
+            "session/unindexed");
     assertThat(lines)
         .allSatisfy(
             line ->
