@@ -116,6 +116,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <argLine>${it.jit} -XX:+UseSerialGC -Xmx1g</argLine>
           <systemPropertyVariables>
             <widerow.soak>${widerow.soak}</widerow.soak>

@@ -404,9 +404,12 @@ public final class Requests {
         false);
   }
 
-  /** A write of the application's. The driver may retry it, so "unavailable" proves nothing. */
+  /**
+   * A write of the application's. The driver may retry it, so "unavailable" proves nothing. A
+   * serial read decides a conditional write only if both have the same serial level.
+   */
   public CompletableFuture<AsyncResultSet> writeAsGiven(Statement<?> statement) {
-    return execute(Request.WRITE, statement, true);
+    return execute(Request.WRITE, statement.setSerialConsistencyLevel(levels.serial()), true);
   }
 
   private CompletableFuture<AsyncResultSet> execute(

@@ -118,6 +118,18 @@ class SessionIT {
   }
 
   @Test
+  void aConditionalWriteTakesTheSerialLevelOfItsTable() {
+    SimpleStatement insert =
+        SimpleStatement.newInstance(app.cql(INSERT) + " IF NOT EXISTS", 1, "new")
+            .setSerialConsistencyLevel(ConsistencyLevel.LOCAL_SERIAL);
+
+    assertThat(app.writesOf(() -> app.session.execute(insert)))
+        .filteredOn(request -> request.toString().contains("INTO orders"))
+        .extracting(request -> request.request().getSerialConsistencyLevel())
+        .containsExactly(ConsistencyLevel.SERIAL);
+  }
+
+  @Test
   void aPlainPreparedWriteTravelsWithItsRecordUnlessItHasOptionsOfItsOwn() {
     BoundStatement update =
         app.session
