@@ -140,6 +140,10 @@ final class History {
                     && write.change.key().equals(entity));
   }
 
+  boolean hasExpiredFor(long seconds) {
+    return writes.stream().anyMatch(write -> write.expiresAt <= scheduler.second() - seconds);
+  }
+
   /** Whether a write with a TTL has landed after another at its timestamp had expired. */
   boolean hasRevivedCell(EntityKey entity) {
     List<Write> landed =

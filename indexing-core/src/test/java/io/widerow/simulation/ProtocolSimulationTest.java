@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random schedules of the real write and read paths. {@link Simulation} lists what is assumed. */
 class ProtocolSimulationTest {
@@ -39,6 +40,13 @@ class ProtocolSimulationTest {
   @EnabledIfSystemProperty(named = SEED, matches = "\\d+")
   void theGivenSeedIsReplayed() {
     long seed = Long.getLong(SEED);
+    assertThat(firstFailure(seed, seed + 1)).isEmpty();
+  }
+
+  /** Two conditional writes set one value with a TTL, and it expires before their clean-up. */
+  @ParameterizedTest
+  @ValueSource(longs = {1_452_262, 1_927_599})
+  void aProvisionalRowDoesNotOutliveAnExpiredEntity(long seed) {
     assertThat(firstFailure(seed, seed + 1)).isEmpty();
   }
 

@@ -29,6 +29,7 @@ final class Schedule {
   private final Workload workload;
   private final List<Client> clients = new ArrayList<>();
   private boolean late;
+  private boolean movedAfterAnExpiry;
   private long latest = Scheduler.START + Collections.max(OFFSETS);
 
   private Schedule(Simulation world) {
@@ -199,6 +200,7 @@ final class Schedule {
     world.network.failureRate = 0;
     if (moving) {
       world.moves.finishAll();
+      movedAfterAnExpiry = world.history.hasExpiredFor(Client.TTL_MARGIN.toSeconds());
     }
   }
 
@@ -302,14 +304,19 @@ final class Schedule {
       world.sleep(LONGEST_LIFE);
     }
     // In a blind index, what races of conditional or expiring writes leave needs a full repair.
-    // So may a race with a bulk load, and a cell that has come back after it expired.
+    // So may a race with a bulk load, a cell that has come back after it expired, and a row that a
+    // paused client puts into a new range when the record at its version has expired.
     boolean needsRepair =
         workload.inBulk > 0
+            || movedAfterAnExpiry
             || world.scenario.keys.stream().anyMatch(world.history::hasRevivedCell)
             || (withPlainCql && (workload.conditional > 0 || workload.hasTtls()));
     world.oracle.checkNothingStale(
         withPlainCql ? "after a plain delete and a reindex" : "after races and a delete",
         index -> !(index.isBlind() && needsRepair));
+    if (needsRepair) {
+      repairPastTheHorizon(client);
+    }
   }
 
   /** A dead client's intent holds values, which must go with the entity. */

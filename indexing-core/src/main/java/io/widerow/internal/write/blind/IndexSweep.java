@@ -207,8 +207,16 @@ public final class IndexSweep {
     for (LedgerRecord record :
         Iterables.filter(
             records.values(), some -> some.version() < floor || abandoned.contains(some))) {
-      for (Bytes key : Iterables.filter(record.keys(), some -> !needed.contains(some))) {
-        deleteOrSpare(statements, key, record.version(), announced);
+      // A rival's provisional row may lie anywhere below the floor, and its record may be trimmed.
+      boolean overtaken = ProvisionalRows.areNamedBy(record) && record.version() < floor;
+      long version = overtaken ? floor - 1 : record.version();
+      for (Bytes key : record.keys()) {
+        if (!needed.contains(key)) {
+          deleteOrSpare(statements, key, version, announced);
+        } else if (overtaken && isNull && !announced.containsKey(key)) {
+          // The lasting row is about to expire, and this cell would outlive it.
+          statements.invalidate(key, version);
+        }
       }
     }
     // A row that was seen at a later version may have that from a provisional put, which goes
