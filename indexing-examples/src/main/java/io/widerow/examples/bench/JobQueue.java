@@ -40,12 +40,12 @@ final class JobQueue {
     strategy.load(waiting(data));
   }
 
-  static Workload poll(Tables tables, Side side, int concurrency) {
+  /** One at a time, since more of SAI's polls at once would time out. */
+  static Workload poll(Tables tables, Side side, int unusedConcurrency) {
     IndexStrategy<Member> strategy = tables.strategy(side);
     Query oldest = Query.of(where("category").is("waiting")).orderBy(KeyPart.asc("score"));
     return Workload.async(
-        strategy.cql(),
-        concurrency,
+        strategy.cql(), 1,
         tables
             .factory(side)
             .verifiedQueries(strategy, waiting(tables.data()), List.of(oldest), POLLED));
