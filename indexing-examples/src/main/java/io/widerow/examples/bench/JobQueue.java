@@ -45,7 +45,8 @@ final class JobQueue {
     IndexStrategy<Member> strategy = tables.strategy(side);
     Query oldest = Query.of(where("category").is("waiting")).orderBy(KeyPart.asc("score"));
     return Workload.async(
-        strategy.cql(), 1,
+        strategy.cql(),
+        1,
         tables
             .factory(side)
             .verifiedQueries(strategy, waiting(tables.data()), List.of(oldest), POLLED));
