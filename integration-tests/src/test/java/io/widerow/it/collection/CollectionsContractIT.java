@@ -102,7 +102,8 @@ class CollectionsContractIT {
       assertThat(shelf.find(where("cm").atLeast(30)).list()).isEqualTo(lamp);
       assertThat(shelf.find(where("colour").is("red")).list()).isEqualTo(lamp);
       assertThat(shelf.members().list()).isEqualTo(lamp);
-      assertThat(itemReads).hasValue(0);
+      // Cassandra 4 does not tell a collection's TTL, so there each search checks its row.
+      assertThat(itemReads).hasValue(keyspace.serverMajorVersion() < 5 ? 3 : 0);
       assertThat(items.maintenance().verify().isClean()).isTrue();
     }
     assertThatThrownBy(() -> open("covered", 1, false))

@@ -194,10 +194,7 @@ class ComparisonIT {
 
   /** SAI came with Cassandra 5. */
   private static List<Contender> available(Contender... contenders) {
-    int major =
-        Iterables.get(keyspace.session().getMetadata().getNodes().values(), 0)
-            .getCassandraVersion()
-            .getMajor();
+    int major = keyspace.serverMajorVersion();
     return Stream.of(contenders).filter(contender -> contender != SAI || major >= 5).toList();
   }
 

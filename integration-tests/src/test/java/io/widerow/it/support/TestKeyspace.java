@@ -41,7 +41,13 @@ public final class TestKeyspace extends CassandraExtension {
     return keyspace();
   }
 
-  /** What {@link #session} has sent. */
+  /**
+   * What {@link #session}
+   *
+   * <p>public int serverMajorVersion() { return
+   * session().getMetadata().getNodes().values().iterator().next().getCassandraVersion().getMajor();
+   * } has sent.
+   */
   public RequestRecorder requests() {
     return requests;
   }
