@@ -1,6 +1,7 @@
 package io.widerow.it.support;
 
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import io.widerow.testkit.CassandraExtension;
 import io.widerow.testkit.ChildJvmCluster;
 import io.widerow.testkit.ClusterSpec;
@@ -41,13 +42,12 @@ public final class TestKeyspace extends CassandraExtension {
     return keyspace();
   }
 
-  /**
-   * What {@link #session}
-   *
-   * <p>public int serverMajorVersion() { return
-   * session().getMetadata().getNodes().values().iterator().next().getCassandraVersion().getMajor();
-   * } has sent.
-   */
+  public int serverMajorVersion() {
+    Node node = session().getMetadata().getNodes().values().iterator().next();
+    return node.getCassandraVersion().getMajor();
+  }
+
+  /** What {@link #session} has sent. */
   public RequestRecorder requests() {
     return requests;
   }
