@@ -118,7 +118,7 @@ public record ConsistencyLevels(
         : this;
   }
 
-  ConsistencyLevel serial() {
+  public ConsistencyLevel serial() {
     return read.isDcLocal() && dataCentre != null
         ? ConsistencyLevel.LOCAL_SERIAL
         : ConsistencyLevel.SERIAL;

@@ -404,12 +404,9 @@ public final class Requests {
         false);
   }
 
-  /**
-   * A write of the application's. The driver may retry it, so "unavailable" proves nothing. A
-   * serial read decides a conditional write only if both have the same serial level.
-   */
+  /** A write of the application's. The driver may retry it, so "unavailable" proves nothing. */
   public CompletableFuture<AsyncResultSet> writeAsGiven(Statement<?> statement) {
-    return execute(Request.WRITE, statement.setSerialConsistencyLevel(levels.serial()), true);
+    return execute(Request.WRITE, statement, true);
   }
 
   private CompletableFuture<AsyncResultSet> execute(

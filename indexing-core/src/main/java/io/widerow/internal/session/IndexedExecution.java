@@ -159,8 +159,11 @@ final class IndexedExecution {
   }
 
   private Statement<?> prepared(Statement<?> statement) {
-    return (conditional ? statement : statement.setQueryTimestamp(timestamp))
-        .setConsistencyLevel(level());
+    Statement<?> atLevel = statement.setConsistencyLevel(level());
+    // A serial read decides a conditional write only if both have the same serial level.
+    return conditional
+        ? atLevel.setSerialConsistencyLevel(firstView().engine().requests().levels().serial())
+        : atLevel.setQueryTimestamp(timestamp);
   }
 
   private ConsistencyLevel level() {
