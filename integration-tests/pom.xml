@@ -14,6 +14,7 @@
   <properties>
     <!-- The tests are short: the optimizing compiler would only take a core from the server. -->
     <it.jit>-XX:TieredStopAtLevel=1</it.jit>
+    <it.forks>2</it.forks>
     <!-- The mapper's processor was not published with the driver's latest version. -->
     <mapper.version>4.19.3</mapper.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.*</errorprone.flags>
@@ -116,7 +117,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>${it.forks}</forkCount>
           <argLine>${it.jit} -XX:+UseSerialGC -Xmx1g</argLine>
           <systemPropertyVariables>
             <widerow.soak>${widerow.soak}</widerow.soak>
@@ -135,6 +136,8 @@
       <id>soak</id>
       <properties>
         <it.jit>-XX:TieredStopAtLevel=4</it.jit>
+        <!-- Some soaks print timings, which a second test beside them would distort. -->
+        <it.forks>1</it.forks>
       </properties>
     </profile>
   </profiles>
